@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+namespace binet {
+
+class Backend;
+
+/// Where kernels run. Every device gives the same results, bit for bit.
+/// Host work uses the threads of the caller's oneTBB arena.
+struct Device {
+  std::shared_ptr<Backend> backend;
+  std::string name;
+  std::string reason;  ///< why this one was taken
+};
+
+struct DeviceRequest {
+  std::string device = "auto";  ///< auto, cpu, cuda, cuda:N or cuda:all
+  std::string simd = "auto";    ///< auto, avx512, avx2, sse4 or portable
+};
+
+/// Opens a device for a job of so many multiply-adds, by which `auto` judges whether a GPU is worth
+/// starting. A GPU must first match the CPU on a small problem.
+Device open_device(const DeviceRequest& request, double multiply_adds);
+
+}  // namespace binet

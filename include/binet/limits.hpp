@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+namespace binet {
+
+inline constexpr std::size_t max_rows = 1'000'000;
+inline constexpr std::size_t max_samples = 100'000;
+inline constexpr std::size_t min_samples = 4;
+inline constexpr std::size_t max_id_bytes = 1'000;
+
+/// Rows on one side of a BiNet. Up to here a row's summed weight fits 63 bits.
+inline constexpr int max_binet_side = 32'000;
+
+}  // namespace binet

@@ -1,0 +1,216 @@
+// The two passes over the tumor x stroma matrix: one writes it out, one keeps only its strong edges.
+
+#if defined(BINET_CPU_CORRELATE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef BINET_CPU_CORRELATE_INL
+#undef BINET_CPU_CORRELATE_INL
+#else
+#define BINET_CPU_CORRELATE_INL
+#endif
+
+#include <hwy/highway.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/partitioner.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "binet/progress.hpp"
+#include "common/neighbours.hpp"
+#include "cpu/edge_collector.hpp"
+#include "cpu/product-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace binet::cpu::HWY_NAMESPACE {
+
+/// Runs work(first, count) on each block of `rows` rows, in parallel.
+template <class Work>
+void for_each_block(std::size_t rows, std::size_t block, const Work& work) {
+  tbb::parallel_for(
+      std::size_t{0}, rows, block,
+      [&](std::size_t first) { work(first, std::min(block, rows - first)); },
+      tbb::simple_partitioner());
+}
+
+/// `out` holds `count` whole rows of `width` columns.
+inline void correlate_block(const PackedRows<Doubles>& rows, std::size_t count,
+                            const PackedColumns<Doubles>& columns, std::size_t width, float* out) {
+  const Doubles::Tag tag;
+  std::array<double, Shape<Doubles>::tile_columns> weights{};
+  for (std::size_t panel = 0; panel < columns.panels(); ++panel) {
+    for (std::size_t index = 0; index < rows.tiles(); ++index) {
+      const Tile<Doubles> tile(rows.data(index), columns.data(panel), columns.steps());
+#pragma GCC unroll 16
+      for (std::size_t row = 0; row < tile_rows; ++row) {
+        if ((index * tile_rows) + row >= count) break;
+        hn::StoreU(tile.left[row], tag, weights.data());
+        hn::StoreU(tile.right[row], tag, weights.data() + Shape<Doubles>::lanes);
+        float* cells = out + (((index * tile_rows) + row) * width) + columns.first_column(panel);
+        for (std::size_t column = 0; column < columns.columns(panel); ++column) {
+          cells[column] = static_cast<float>(to_correlation(weights[column]));
+        }
+      }
+    }
+  }
+}
+
+inline void correlate(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
+                      std::size_t first_row, std::span<float> out) {
+  const std::size_t strip = PackedColumns<Doubles>::columns_within(stroma, bytes);
+  for (std::size_t column = 0; column < stroma.rows; column += strip) {
+    const PackedColumns<Doubles> columns(stroma, column, std::min(strip, stroma.rows - column));
+    for_each_block(out.size() / stroma.rows, 4 * tile_rows, [&](std::size_t first, std::size_t count) {
+      correlate_block(PackedRows<Doubles>(tumor, first_row + first, count), count, columns,
+                      stroma.rows, &out[first * stroma.rows]);
+    });
+  }
+}
+
+/// The columns of a panel that pass the screen, for one row of a block.
+struct Candidates {
+  std::uint64_t columns;
+  std::size_t row;
+};
+
+/// Writes the rows that have a sum above `bar`, and returns their end. `out` has room for all.
+template <class Arithmetic>
+HWY_NOINLINE Candidates* screen_panel(const PackedRows<Arithmetic>& rows,
+                                      const typename Arithmetic::Sum* panel, std::size_t steps,
+                                      typename Arithmetic::Sum bar, Candidates* out) {
+  const typename Arithmetic::Tag tag;
+  for (std::size_t index = 0; index < rows.tiles(); ++index) {
+    const Tile<Arithmetic> tile(rows.data(index), panel, steps);
+    const auto bars = hn::Set(tag, bar);
+    auto greatest = bars;
+#pragma GCC unroll 16
+    for (std::size_t row = 0; row < tile_rows; ++row) {
+      greatest = hn::Max(greatest, hn::Max(tile.left[row], tile.right[row]));
+    }
+    if (hn::AllFalse(tag, hn::Gt(greatest, bars))) continue;
+#pragma GCC unroll 16
+    for (std::size_t row = 0; row < tile_rows; ++row) {
+      const std::uint64_t columns =
+          lanes_above(tag, tile.left[row], bars) |
+          lanes_above(tag, tile.right[row], bars) << Shape<Arithmetic>::lanes;
+      *out = {.columns = columns, .row = (index * tile_rows) + row};
+      out += columns != 0 ? 1 : 0;
+    }
+  }
+  return out;
+}
+
+/// Finds the edges above the floor: a screen in low precision, then the exact weight of what passes.
+template <class Arithmetic>
+class EdgeSearch {
+ public:
+  EdgeSearch(const Profiles& tumor, const Profiles& stroma, EdgeCollector& collector)
+      : tumor_(tumor), stroma_(stroma), collector_(collector) {}
+
+  /// The packed stroma profiles take at most `bytes`.
+  void run(std::size_t bytes, Progress& progress) {
+    const std::size_t strip = PackedColumns<Arithmetic>::columns_within(stroma_, bytes);
+    for (std::size_t begin = 0; begin < stroma_.rows; begin += strip) {
+      const std::size_t end = std::min(begin + strip, stroma_.rows);
+      const PackedColumns<Arithmetic> columns(stroma_, begin, end - begin);
+      for_each_block(tumor_.rows, PackedRows<Arithmetic>::block_rows(tumor_),
+                     [&](std::size_t first, std::size_t rows) {
+                       search_block(first, rows, columns);
+                       progress.advance((rows * end / stroma_.rows) - (rows * begin / stroma_.rows));
+                     });
+    }
+  }
+
+ private:
+  /// A pair whose sum is not above this bar is under the floor. With errors e and f in the codes of
+  /// two unit vectors, their dot product is off by at most e + f + e f.
+  [[nodiscard]] Arithmetic::Sum bar(Weight least, double row_error, double column_error) const {
+    const double margin = 1.001 * (row_error + column_error + (row_error * column_error));
+    const double r = (static_cast<double>(least) / static_cast<double>(unit_weight)) - margin;
+    return static_cast<Arithmetic::Sum>(
+        std::floor(r * Arithmetic::row_scale * Arithmetic::column_scale) - 1);
+  }
+
+  void search_block(std::size_t first_row, std::size_t count,
+                           const PackedColumns<Arithmetic>& columns) {
+    constexpr std::size_t handover = 4096;
+    if (collector_.hopeless()) return;
+    const PackedRows<Arithmetic> rows(tumor_, first_row, count);
+    const std::size_t stride = tumor_.stride();
+    std::vector<Candidates> candidates((rows.tiles() * tile_rows) + 1);
+    std::vector<ListedEdge> found;
+    for (std::size_t panel = 0; panel < columns.panels(); ++panel) {
+      const Weight least = collector_.least_listed();
+      const Candidates* end =
+          screen_panel(rows, columns.data(panel), columns.steps(),
+                       bar(least, rows.error(), columns.error(panel)), candidates.data());
+      const std::uint64_t real_columns = ~std::uint64_t{0} >> (64 - columns.columns(panel));
+      Weight strongest = 0;
+      for (const Candidates* at = candidates.data(); at != end && at->row < count; ++at) {
+        const auto x = static_cast<std::uint32_t>(first_row + at->row);
+        for (std::uint64_t bits = at->columns & real_columns; bits != 0; bits &= bits - 1) {
+          const auto y = static_cast<std::uint32_t>(columns.first_column(panel) +
+                                                    hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
+          const Weight weight = exact_dot(tumor_.row(x), stroma_.row(y), stride);
+          strongest = std::max(strongest, weight);
+          if (weight >= least) found.push_back(ListedEdge::make(x, y, level_of(weight)));
+        }
+      }
+      if (strongest > collector_.strongest()) collector_.observe(strongest);
+      if (found.size() >= handover) collector_.add(found);
+    }
+    collector_.add(found);
+  }
+
+  const Profiles& tumor_;
+  const Profiles& stroma_;
+  EdgeCollector& collector_;
+};
+
+/// Whether the coarse screen would pass so many pairs that their exact weights cost more than it
+/// saves. It is judged on a grid of pairs, whose weights also give the floor a start.
+inline bool too_coarse(const Profiles& tumor, const Profiles& stroma, EdgeCollector& collector) {
+  // Past this, the worst rounding error could overflow a 16-bit sum.
+  constexpr std::size_t most_samples = 4096;
+  constexpr std::size_t grid = 64;
+  constexpr std::size_t exact_cost = 20;  // of one pair, over what the coarse screen saves on one
+  if (tumor.samples > most_samples) return true;
+
+  // A gene often tracks itself in the other tissue, and then sets the greatest weight.
+  Weight strongest = 0;
+  for (std::size_t row = 0; row < std::min(tumor.rows, stroma.rows); ++row) {
+    strongest = std::max(strongest, exact_dot(tumor.row(row), stroma.row(row), tumor.stride()));
+  }
+  std::vector<Weight> weights(grid * grid);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = exact_dot(tumor.row(i / grid * tumor.rows / grid),
+                           stroma.row(i % grid * stroma.rows / grid), tumor.stride());
+    strongest = std::max(strongest, weights[i]);
+  }
+  collector.observe(strongest);
+
+  const double usual_margin = std::sqrt(static_cast<double>(tumor.samples) / 12) *
+                              ((1 / Coarse::row_scale) + (1 / Coarse::column_scale));
+  const Weight least = collector.least_listed();
+  const Weight bar = least - static_cast<Weight>(usual_margin * static_cast<double>(unit_weight));
+  std::size_t in_vain = 0;
+  for (const Weight weight : weights) in_vain += weight >= bar && weight < least ? 1 : 0;
+  return in_vain * exact_cost > weights.size();
+}
+
+inline void collect_edges(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
+                          EdgeCollector& collector, Progress& progress) {
+  if (too_coarse(tumor, stroma, collector)) {
+    EdgeSearch<Fine>(tumor, stroma, collector).run(bytes, progress);
+  } else {
+    EdgeSearch<Coarse>(tumor, stroma, collector).run(bytes, progress);
+  }
+}
+
+}  // namespace binet::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

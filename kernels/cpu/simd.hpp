@@ -1,0 +1,40 @@
+// The CPU kernels, compiled once for each instruction set.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "backend.hpp"
+#include "common/neighbours.hpp"
+#include "cpu/edge_collector.hpp"
+
+namespace binet::cpu {
+
+/// Grows one BiNet at a time, in scratch space of its own.
+class Grower {
+ public:
+  Grower() = default;
+  Grower(const Grower&) = delete;
+  Grower& operator=(const Grower&) = delete;
+  virtual ~Grower() = default;
+
+  virtual Members grow(const Edge& seed, const GrowthRule& rule) = 0;
+};
+
+struct SimdKernels {
+  std::string_view name;
+  /// In both passes, the packed copy of the stroma profiles takes at most `bytes`.
+  void (*correlate)(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
+                    std::size_t first_row, std::span<float> out);
+  void (*collect_edges)(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
+                        EdgeCollector& collector, Progress& progress);
+  std::unique_ptr<Grower> (*make_grower)(const GraphView& graph);
+};
+
+/// The ones that this processor runs, fastest first.
+const std::vector<SimdKernels>& supported_kernels();
+
+}  // namespace binet::cpu
