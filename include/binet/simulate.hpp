@@ -28,6 +28,9 @@ struct SimulatedPair {
   std::vector<PlantedBiNet> truth;
 };
 
+/// Throws InputError if the options cannot be met.
+void validate(const PairSimulation& options);
+
 /// Independent normal genes on a log2 scale, among which each planted BiNet follows one factor.
 SimulatedPair simulate_pair(const PairSimulation& options);
 

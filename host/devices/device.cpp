@@ -1,0 +1,90 @@
+#include "binet/device.hpp"
+
+#include <fmt/format.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <charconv>
+#include <optional>
+#include <stdexcept>
+
+#include "binet/error.hpp"
+#include "core/wording.hpp"
+#include "cpu/cpu_backend.hpp"
+#include "cuda/cuda_backend.hpp"
+#include "devices/self_check.hpp"
+
+namespace binet {
+namespace {
+
+/// About what one AVX2 core does in the pass over all weights.
+constexpr double multiply_adds_per_core_second = 1e11;
+/// A rough allowance for starting the driver and loading cuBLAS.
+constexpr double gpu_start_seconds = 1.5;
+
+Device make_device(std::shared_ptr<Backend> backend, std::string reason) {
+  std::string name = backend->name();
+  return {.backend = std::move(backend), .name = std::move(name), .reason = std::move(reason)};
+}
+
+/// The GPU that a request names, or none for auto and cpu.
+std::optional<int> gpu_index(std::string_view device) {
+  if (device == "auto" || device == "cpu") return std::nullopt;
+  if (device == "cuda" || device == "cuda:all") return 0;
+  if (constexpr std::string_view prefix = "cuda:"; device.starts_with(prefix)) {
+    int index = -1;
+    const char* end = device.data() + device.size();
+    if (std::from_chars(device.data() + prefix.size(), end, index).ptr == end && index >= 0) {
+      return index;
+    }
+  }
+  throw InputError(
+      fmt::format("--device is {}, but must be auto, cpu, cuda, cuda:N or cuda:all", shown(device)));
+}
+
+void require_gpu(int index) {
+  const cuda::Inventory inventory = cuda::find_gpus();
+  if (inventory.gpus.empty()) throw std::runtime_error("no GPU works: " + inventory.why_none);
+  if (static_cast<std::size_t>(index) >= inventory.gpus.size()) {
+    throw InputError(fmt::format("--device cuda:{}: this machine has {}, numbered from 0", index,
+                                 counted(inventory.gpus.size(), "GPU")));
+  }
+}
+
+std::shared_ptr<Backend> open_gpu(int index) {
+  std::shared_ptr<Backend> backend = cuda::open_backend(index);
+  check_against_cpu(*backend);
+  return backend;
+}
+
+}  // namespace
+
+void validate(const DeviceRequest& request) {
+  cpu::open_backend(request.simd);
+  if (const std::optional<int> index = gpu_index(request.device)) require_gpu(*index);
+}
+
+Device open_device(const DeviceRequest& request, double multiply_adds) {
+  validate(request);
+  if (const std::optional<int> index = gpu_index(request.device)) {
+    return make_device(open_gpu(*index), request.device == "cuda:all"
+                                             ? "this job runs on one GPU"
+                                             : "as --device asks");
+  }
+  const auto on_cpu = [&](std::string reason) {
+    return make_device(cpu::open_backend(request.simd), std::move(reason));
+  };
+  if (request.device == "cpu") return on_cpu("as --device asks");
+
+  const double rate = multiply_adds_per_core_second * tbb::this_task_arena::max_concurrency();
+  if (multiply_adds / rate < gpu_start_seconds) {
+    return on_cpu("the job is too small to repay starting a GPU");
+  }
+  try {
+    require_gpu(0);
+    return make_device(open_gpu(0), "the job is large enough for a GPU");
+  } catch (const std::runtime_error& error) {
+    return on_cpu(error.what());
+  }
+}
+
+}  // namespace binet

@@ -1,0 +1,176 @@
+#include "prepare/covariates.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string_view>
+
+#include "binet/error.hpp"
+#include "binet/limits.hpp"
+#include "core/numbers.hpp"
+#include "core/wording.hpp"
+#include "stats/rows.hpp"
+
+namespace binet {
+namespace {
+
+constexpr std::size_t max_terms = 1000;
+
+/// One clinical column, by sample id, from the tables of both tissues.
+class Covariate {
+ public:
+  Covariate(const Expression& tumor, const Expression& stroma, std::string name)
+      : tumor_(&tumor), stroma_(&stroma), name_(std::move(name)) {
+    std::vector<std::string> known;
+    for (const Clinical* table : {&tumor.clinical, &stroma.clinical}) {
+      for (const Clinical::Column& column : table->columns) {
+        if (std::ranges::find(known, column.name) == known.end()) known.push_back(column.name);
+        if (column.name != name_) continue;
+        for (std::size_t i = 0; i < table->samples.size(); ++i) {
+          if (!column.cells.at(i).empty()) cells_.emplace(table->samples[i], column.cells[i]);
+        }
+      }
+    }
+    if (known.empty()) throw InputError("--covariates needs a clinical table: add --clinical");
+    if (std::ranges::find(known, name_) == known.end()) {
+      throw InputError(fmt::format("--covariates: the clinical table has no column {}. It has {}",
+                                   shown(name_), examples(known, 30)));
+    }
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// Empty if missing. The patient may go by either sample's id.
+  [[nodiscard]] std::string_view cell(const Patient& patient) const {
+    auto found = cells_.find(tumor_->samples[patient.tumor]);
+    if (found == cells_.end()) found = cells_.find(stroma_->samples[patient.stroma]);
+    return found == cells_.end() ? std::string_view() : found->second;
+  }
+
+ private:
+  const Expression* tumor_;
+  const Expression* stroma_;
+  std::string name_;
+  std::map<std::string_view, std::string_view> cells_;
+};
+
+/// Returns how the column was read, for the log.
+std::string add_terms(const Covariate& covariate, std::span<const Patient> patients,
+                      CovariateSpace& space) {
+  std::vector<double> numbers;
+  std::set<std::string_view> levels;
+  std::string_view text;
+  for (const Patient& patient : patients) {
+    const std::string_view cell = covariate.cell(patient);
+    levels.insert(cell);
+    if (const std::optional<double> number = parse_number(cell)) {
+      numbers.push_back(*number);
+    } else {
+      text = cell;
+    }
+  }
+  if (text.empty()) {
+    space.add(numbers);
+    return "a number";
+  }
+  if (!numbers.empty()) {
+    throw InputError(fmt::format(
+        "--covariates: column {} mixes numbers such as {:g} with text such as {}. Make each cell a "
+        "number or NA, or make them all text",
+        shown(covariate.name()), numbers[0], shown(text)));
+  }
+  if (space.terms() + levels.size() > max_terms) {
+    throw InputError(fmt::format("--covariates: column {} has {}, and the limit is {} terms in all",
+                                 shown(covariate.name()), counted(levels.size(), "level"),
+                                 grouped(max_terms)));
+  }
+  for (const std::string_view level : levels) {
+    std::vector<double> indicator;
+    for (const Patient& patient : patients) {
+      indicator.push_back(covariate.cell(patient) == level ? 1 : 0);
+    }
+    space.add(std::move(indicator));
+  }
+  return counted(levels.size(), "level");
+}
+
+void drop_incomplete(const Covariate& covariate, const Expression& tumor, const Expression& stroma,
+                     std::vector<Patient>& patients, std::vector<Dropped>& dropped,
+                     Progress& progress) {
+  std::vector<std::string> ids;
+  Dropped entry{.source = "", .kind = "sample", .id = "", .action = "dropped",
+                .reason = "no value for covariate " + covariate.name()};
+  const auto record = [&](std::string_view side, const std::string& id) {
+    entry.source = side;
+    entry.id = id;
+    dropped.push_back(entry);
+  };
+  std::erase_if(patients, [&](const Patient& patient) {
+    if (!covariate.cell(patient).empty()) return false;
+    record("tumor", ids.emplace_back(tumor.samples[patient.tumor]));
+    record("stroma", stroma.samples[patient.stroma]);
+    return true;
+  });
+  if (ids.empty()) return;
+  const std::string fact = fmt::format("{} with no value for {}: {}", counted(ids.size(), "sample"),
+                                       shown(covariate.name()), examples(ids));
+  if (patients.size() < min_samples) {
+    throw InputError(fmt::format("--covariates leaves under {} samples. The clinical table's first "
+                                 "column must hold the sample ids; there are {}",
+                                 min_samples, fact));
+  }
+  progress.note("left out " + fact);
+}
+
+}  // namespace
+
+void CovariateSpace::add(std::vector<double> term) {
+  const auto [least, greatest] = std::ranges::minmax(term);
+  if (least == greatest) return;
+  const double size = std::max(greatest, -least);
+  for (double& value : term) value /= size;
+  centre(term);
+  // The second pass removes what rounding left in the first.
+  if (!regress_out(term) || !regress_out(term)) return;
+  const double norm = std::sqrt(inner_product(term, term));
+  for (double& value : term) value /= norm;
+  basis_.push_back(std::move(term));
+}
+
+bool CovariateSpace::regress_out(std::span<double> row) const {
+  constexpr double least_share_of_squares = 1e-16;
+  if (basis_.empty()) return true;
+  const double before = inner_product(row, row);
+  for (const std::vector<double>& axis : basis_) {
+    const double along = inner_product(row, axis);
+    for (std::size_t i = 0; i < row.size(); ++i) row[i] -= along * axis[i];
+  }
+  return inner_product(row, row) > least_share_of_squares * before;
+}
+
+CovariateSpace covariate_space(const Expression& tumor, const Expression& stroma,
+                               std::vector<std::string> names, std::vector<Patient>& patients,
+                               std::vector<Dropped>& dropped, Progress& progress) {
+  std::ranges::sort(names);  // so that rounding does not depend on how they were listed
+  std::vector<Covariate> covariates;
+  for (std::string& name : names) covariates.emplace_back(tumor, stroma, std::move(name));
+  for (const Covariate& covariate : covariates) {
+    drop_incomplete(covariate, tumor, stroma, patients, dropped, progress);
+  }
+  CovariateSpace space;
+  for (const Covariate& covariate : covariates) {
+    const std::string reading = add_terms(covariate, patients, space);
+    progress.note(fmt::format("regressing out {} as {}", shown(covariate.name()), reading));
+  }
+  if (patients.size() < min_samples + space.terms()) {
+    throw InputError(fmt::format("--covariates has {}, which need at least {} samples; there are {}",
+                                 counted(space.terms(), "term"), min_samples + space.terms(),
+                                 patients.size()));
+  }
+  return space;
+}
+
+}  // namespace binet

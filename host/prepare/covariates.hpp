@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "binet/data.hpp"
+#include "binet/progress.hpp"
+#include "prepare/pairing.hpp"
+
+namespace binet {
+
+/// The space that clinical columns span, beyond the mean: an orthonormal basis of centred vectors.
+class CovariateSpace {
+ public:
+  /// Adds a term, unless the earlier ones already span it.
+  void add(std::vector<double> term);
+  [[nodiscard]] std::size_t terms() const { return basis_.size(); }
+
+  /// Leaves the residuals of a centred row, and returns whether anything is left of it.
+  bool regress_out(std::span<double> row) const;
+
+ private:
+  std::vector<std::vector<double>> basis_;
+};
+
+/// Builds the space of the named columns, after removing the patients who lack a value in one.
+/// A column of numbers is one term, and a column of text has a term for each further level.
+CovariateSpace covariate_space(const Expression& tumor, const Expression& stroma,
+                               std::vector<std::string> names, std::vector<Patient>& patients,
+                               std::vector<Dropped>& dropped, Progress& progress);
+
+}  // namespace binet

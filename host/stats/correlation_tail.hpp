@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace binet {
+
+/// The chance that two independent normal rows have a correlation of `r` or more.
+double correlation_tail(double r, std::size_t degrees_of_freedom);
+
+}  // namespace binet
