@@ -80,8 +80,8 @@ std::vector<Patient> pair_samples(const Expression& tumor, const Expression& str
         "Samples pair up by equal ids; if theirs differ, list them with --pairs. If a file has "
         "its samples in rows, add --transpose";
     if (!pairs.empty()) {
-      advice = fmt::format("--pairs lists a tumor and then a stroma sample, and starts {}, {}",
-                           shown(pairs[0].tumor), shown(pairs[0].stroma));
+      advice = fmt::format("--pairs lists a tumor and then a stroma sample, such as {}, {}",
+                           shown(pairs.back().tumor), shown(pairs.back().stroma));
     } else if (share_an_id(tumor.rows, stroma_left) || share_an_id(stroma.rows, tumor_left)) {
       advice = "One file has its samples in rows: import that one with --transpose";
     }

@@ -74,21 +74,6 @@ std::vector<double> depth_factors(const Expression& expression, double floor,
 
 }  // namespace
 
-std::string_view name_of(Scale scale) {
-  switch (scale) {
-    case Scale::log2:
-      return "log2";
-    case Scale::log10:
-      return "log10";
-    case Scale::linear:
-      return "linear";
-    case Scale::counts:
-      return "counts";
-    default:
-      return "auto";
-  }
-}
-
 Scale resolve_scale(const Expression& expression) {
   const double floor = expression.floor.value_or(no_floor);
   const Census census = take_census(expression.values, floor);

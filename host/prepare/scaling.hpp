@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -8,8 +9,13 @@
 
 namespace binet {
 
-/// As --scale spells it.
-std::string_view name_of(Scale scale);
+/// As --scale spells them, in the order of the enumeration.
+inline constexpr std::array<std::string_view, 5> scale_names = {"auto", "log2", "log10", "linear",
+                                                                "counts"};
+
+inline std::string_view name_of(Scale scale) {
+  return scale_names.at(static_cast<std::size_t>(scale));
+}
 
 /// The stated scale, or else the one that the values imply once they are raised to the floor.
 /// Throws InputError if they imply none, or cannot be on the stated one.

@@ -1,0 +1,285 @@
+#include "io/hdf5.hpp"
+
+#include <fmt/format.h>
+#include <hdf5.h>
+
+#include <algorithm>
+#include <functional>
+#include <mutex>
+#include <numeric>
+#include <type_traits>
+#include <utility>
+
+#include "binet/error.hpp"
+#include "common/large_vector.hpp"
+#include "core/numbers.hpp"
+
+namespace binet {
+namespace {
+
+static_assert(std::is_same_v<hid_t, std::int64_t>);
+
+/// Not every build of the library is thread-safe.
+std::unique_lock<std::recursive_mutex> enter_library() {
+  static std::recursive_mutex mutex;
+  std::unique_lock lock(mutex);
+  // Its exit handler crashes on a file that failed to close, as on a full disk.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return lock;
+}
+
+template <class Number>
+hid_t native_type() {
+  if constexpr (std::is_same_v<Number, float>) return H5T_NATIVE_FLOAT;
+  if constexpr (std::is_same_v<Number, double>) return H5T_NATIVE_DOUBLE;
+  if constexpr (std::is_same_v<Number, std::int32_t>) return H5T_NATIVE_INT32;
+  if constexpr (std::is_same_v<Number, std::uint32_t>) return H5T_NATIVE_UINT32;
+  if constexpr (std::is_same_v<Number, std::int64_t>) return H5T_NATIVE_INT64;
+}
+
+std::size_t element_count(std::span<const std::size_t> shape) {
+  return std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
+}
+
+/// The innermost cause on the error stack; for a failed system call, the system's own words.
+std::string library_error() {
+  std::string cause = "unknown error";
+  H5Ewalk2(
+      H5E_DEFAULT, H5E_WALK_DOWNWARD,
+      [](unsigned /*depth*/, const H5E_error2_t* error, void* out) {
+        *static_cast<std::string*>(out) = error->desc;
+        return 0;
+      },
+      &cause);
+  constexpr std::string_view label = "error message = '";
+  const std::size_t begin = cause.find(label);
+  if (begin == std::string::npos) return cause;
+  cause.erase(0, begin + label.size());
+  return cause.substr(0, cause.find('\''));
+}
+
+}  // namespace
+
+class Hdf5File::Handle {
+ public:
+  Handle(const Hdf5File& file, hid_t id) : id_(file.checked(id)) {}
+  Handle(Handle&& other) noexcept : id_(other.release()) {}
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }  // NOLINT(*-explicit-*): it stands in for the id
+  hid_t release() { return std::exchange(id_, -1); }
+
+ private:
+  hid_t id_;
+};
+
+Hdf5File::Hdf5File(std::filesystem::path path, std::string_view content, Checksums checksums)
+    : path_(std::move(path)), reading_(false), checksums_(checksums) {
+  const auto lock = enter_library();
+  const Handle access(*this, H5Pcreate(H5P_FILE_ACCESS));
+  check(H5Pset_file_locking(access, false, true));  // locks fail on NFS and Lustre
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  const Handle creation(*this, H5Pcreate(H5P_FILE_CREATE));
+  check(H5Pset_obj_track_times(creation, false));
+  file_ = checked(H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, creation, access));
+  set_attribute("format", fmt::format("binet {}", content));
+  set_attribute("format_version", std::to_string(format_version));
+}
+
+Hdf5File::Hdf5File(std::filesystem::path path, std::string_view content)
+    : path_(std::move(path)), reading_(true) {
+  const auto lock = enter_library();
+  const Handle access(*this, H5Pcreate(H5P_FILE_ACCESS));
+  check(H5Pset_file_locking(access, false, true));
+  Handle file(*this, H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access));
+  file_ = file;
+  if (attribute("format") != fmt::format("binet {}", content)) {
+    throw InputError(fmt::format("{} is an HDF5 file, but not a binet {}", path_.string(), content));
+  }
+  const std::string version = attribute("format_version").value_or("?");
+  if (parse_number(version).value_or(HUGE_VAL) > format_version) {
+    throw InputError(fmt::format("{} has format version {}, and this binet reads up to {}; upgrade it",
+                                 path_.string(), version, format_version));
+  }
+  file.release();
+}
+
+Hdf5File::~Hdf5File() {
+  const auto lock = enter_library();
+  if (file_ >= 0) H5Fclose(file_);
+}
+
+void Hdf5File::close() {
+  const auto lock = enter_library();
+  check(H5Fclose(std::exchange(file_, -1)));
+}
+
+void Hdf5File::set_attribute(const std::string& name, std::string_view value) {
+  const auto lock = enter_library();
+  const Handle type = text_type(H5T_VARIABLE);
+  const Handle space(*this, H5Screate(H5S_SCALAR));
+  const Handle attribute(*this, H5Acreate2(file_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT));
+  const std::string text(value);
+  const char* pointer = text.c_str();
+  check(H5Awrite(attribute, type, static_cast<const void*>(&pointer)));
+}
+
+void Hdf5File::write_texts(const std::string& name, std::span<const std::string_view> texts) {
+  std::size_t width = 1;
+  for (const std::string_view text : texts) width = std::max(width, text.size());
+  std::string cells(width * texts.size(), '\0');
+  for (std::size_t i = 0; i < texts.size(); ++i) texts[i].copy(&cells[i * width], width);
+  const auto lock = enter_library();
+  const Handle type = text_type(width);
+  Handle array = create_array(name, type, {texts.size()});
+  check(H5Dwrite(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, cells.data()));
+  check(H5Dclose(array.release()));  // it flushes
+}
+
+void Hdf5File::write_texts(const std::string& name, std::span<const std::string> texts) {
+  write_texts(name, std::vector<std::string_view>(texts.begin(), texts.end()));
+}
+
+template <class Number>
+void Hdf5File::create(const std::string& name, const Shape& shape) {
+  const auto lock = enter_library();
+  check(H5Dclose(create_array(name, native_type<Number>(), shape).release()));
+}
+
+template <class Number>
+void Hdf5File::write_rows(const std::string& name, std::size_t first_row,
+                          std::span<const Number> values) {
+  if (values.empty()) return;
+  const auto lock = enter_library();
+  const Shape whole = shape(name);
+  std::vector<hsize_t> start(whole.size());
+  std::vector<hsize_t> count(whole.begin(), whole.end());
+  start[0] = first_row;
+  count[0] = values.size() / element_count(std::span(whole).subspan(1));
+  Handle array = open_array(name);
+  const Handle target(*this, H5Dget_space(array));
+  check(H5Sselect_hyperslab(target, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+  const Handle source(*this, H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr));
+  check(H5Dwrite(array, native_type<Number>(), source, target, H5P_DEFAULT, values.data()));
+  check(H5Dclose(array.release()));
+}
+
+std::optional<std::string> Hdf5File::attribute(const std::string& name) const {
+  const auto lock = enter_library();
+  if (checked(H5Aexists(file_, name.c_str())) == 0) return std::nullopt;
+  const Handle attribute(*this, H5Aopen(file_, name.c_str(), H5P_DEFAULT));
+  const Handle type(*this, H5Aget_type(attribute));
+  const Handle space(*this, H5Aget_space(attribute));
+  if (H5Tis_variable_str(type) <= 0 || H5Sget_simple_extent_npoints(space) != 1) return std::nullopt;
+  char* text = nullptr;
+  check(H5Aread(attribute, type, static_cast<void*>(&text)));
+  std::string value = text == nullptr ? "" : text;
+  H5free_memory(text);
+  return value;
+}
+
+bool Hdf5File::contains(const std::string& name) const {
+  const auto lock = enter_library();
+  return checked(H5Lexists(file_, name.c_str(), H5P_DEFAULT)) > 0;
+}
+
+Shape Hdf5File::shape(const std::string& name) const {
+  const auto lock = enter_library();
+  const Handle space(*this, H5Dget_space(open_array(name)));
+  std::vector<hsize_t> extents(checked(H5Sget_simple_extent_ndims(space)));
+  check(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
+  return {extents.begin(), extents.end()};
+}
+
+std::vector<std::string> Hdf5File::read_texts(const std::string& name) const {
+  const auto lock = enter_library();
+  const Handle array = open_array(name);
+  const Handle type(*this, H5Dget_type(array));
+  if (H5Tget_class(type) != H5T_STRING || H5Tis_variable_str(type) != 0) {
+    fail(name + " does not hold strings of fixed length");
+  }
+  const std::size_t width = H5Tget_size(type);
+  std::vector<std::string> texts(element_count(shape(name)));
+  std::string cells(width * texts.size(), '\0');
+  check(H5Dread(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, cells.data()));
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const std::string_view cell(&cells[i * width], width);
+    texts[i] = cell.substr(0, cell.find('\0'));
+  }
+  return texts;
+}
+
+template <class Number>
+std::vector<Number> Hdf5File::read(const std::string& name) const {
+  std::vector<Number> values = large_vector<Number>(element_count(shape(name)));
+  const auto lock = enter_library();
+  check(H5Dread(open_array(name), native_type<Number>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  return values;
+}
+
+std::int64_t Hdf5File::checked(std::int64_t result) const {
+  check(result);
+  return result;
+}
+
+void Hdf5File::check(std::int64_t result) const {
+  if (result < 0) fail(library_error());
+}
+
+void Hdf5File::fail(std::string_view cause) const {
+  if (!reading_) throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), cause));
+  throw InputError(fmt::format("{} is cut off or damaged ({}); copy or import it again",
+                               path_.string(), cause));
+}
+
+Hdf5File::Handle Hdf5File::text_type(std::size_t bytes) const {
+  Handle type(*this, H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type, bytes));
+  check(H5Tset_cset(type, H5T_CSET_UTF8));
+  if (bytes != H5T_VARIABLE) check(H5Tset_strpad(type, H5T_STR_NULLPAD));
+  return type;
+}
+
+Hdf5File::Handle Hdf5File::create_array(const std::string& name, hid_t type, const Shape& shape) const {
+  // Groups that the library makes on the way would carry the time of day.
+  const Handle group_creation(*this, H5Pcreate(H5P_GROUP_CREATE));
+  check(H5Pset_obj_track_times(group_creation, false));
+  for (std::size_t end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
+    const std::string group = name.substr(0, end);
+    if (contains(group)) continue;
+    check(H5Gclose(checked(H5Gcreate2(file_, group.c_str(), H5P_DEFAULT, group_creation, H5P_DEFAULT))));
+  }
+
+  std::vector<hsize_t> extents(shape.begin(), shape.end());
+  const auto rank = static_cast<int>(extents.size());
+  const Handle space(*this, H5Screate_simple(rank, extents.data(), nullptr));
+  const Handle creation(*this, H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_obj_track_times(creation, false));
+  if (checksums_ == Checksums::on && element_count(shape) > 0) {
+    constexpr std::size_t chunk_bytes = std::size_t{256} << 10;
+    const std::size_t row_bytes = H5Tget_size(type) * element_count(std::span(shape).subspan(1));
+    extents[0] = std::clamp<std::size_t>(chunk_bytes / row_bytes, 1, shape[0]);
+    check(H5Pset_chunk(creation, rank, extents.data()));
+    check(H5Pset_fletcher32(creation));
+  }
+  return {*this, H5Dcreate2(file_, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT)};
+}
+
+Hdf5File::Handle Hdf5File::open_array(const std::string& name) const {
+  return {*this, H5Dopen2(file_, name.c_str(), H5P_DEFAULT)};
+}
+
+#define BINET_HDF5_NUMBER(Number)                                                          \
+  template void Hdf5File::create<Number>(const std::string&, const Shape&);                \
+  template void Hdf5File::write_rows(const std::string&, std::size_t, std::span<const Number>); \
+  template std::vector<Number> Hdf5File::read(const std::string&) const;
+BINET_HDF5_NUMBER(float)
+BINET_HDF5_NUMBER(double)
+BINET_HDF5_NUMBER(std::int32_t)
+BINET_HDF5_NUMBER(std::uint32_t)
+BINET_HDF5_NUMBER(std::int64_t)
+
+}  // namespace binet

@@ -1,0 +1,103 @@
+#include "io/input_stream.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "binet/error.hpp"
+#include "core/wording.hpp"
+
+namespace binet {
+namespace {
+
+constexpr std::size_t read_bytes = std::size_t{64} << 10;
+constexpr std::size_t longest_line = std::size_t{64} << 20;
+
+}  // namespace
+
+struct InputStream::Source {
+  XXH3_state_t hash{};
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file{nullptr, gzclose};
+};
+
+InputStream::InputStream(const std::filesystem::path& path)
+    : name_(path.string()), source_(std::make_unique<Source>()) {
+  source_->file.reset(gzopen(name_.c_str(), "rb"));
+  if (!source_->file) {
+    throw InputError(
+        fmt::format("cannot open {}: {}", name_, std::generic_category().message(errno)));
+  }
+  gzbuffer(source_->file.get(), read_bytes / 2);  // a read of twice the buffer bypasses it
+  XXH3_128bits_reset(&source_->hash);
+  std::error_code not_regular;
+  const std::uintmax_t size = std::filesystem::file_size(path, not_regular);
+  if (!not_regular) file_bytes_ = size;
+}
+
+InputStream::~InputStream() = default;
+
+bool InputStream::starts_with(std::string_view magic) {
+  if (pending_.size() < magic.size()) read_more(read_bytes);
+  return pending_.starts_with(magic);
+}
+
+std::string InputStream::next_lines(std::size_t bytes) {
+  if (pending_.size() < bytes) read_more(bytes);
+  while (!ended_) {
+    // A last CR may be half of a CRLF.
+    const std::size_t end = pending_.find_last_of(
+        "\r\n", pending_.ends_with('\r') ? pending_.size() - 2 : std::string::npos);
+    if (end != std::string::npos) {
+      std::string lines = std::exchange(pending_, pending_.substr(end + 1));
+      lines.resize(end + 1);
+      return lines;
+    }
+    if (pending_.size() > longest_line) {
+      throw InputError(fmt::format("{} has a line longer than the limit of {}", name_,
+                                   megabytes(longest_line)));
+    }
+    read_more(pending_.size());
+  }
+  return std::exchange(pending_, {});
+}
+
+std::optional<double> InputStream::expected_bytes() const {
+  const auto consumed = static_cast<double>(gzoffset(source_->file.get()));
+  if (!file_bytes_ || consumed <= 0) return std::nullopt;
+  return static_cast<double>(bytes_read_) * static_cast<double>(*file_bytes_) / consumed;
+}
+
+InputRecord InputStream::finish() {
+  for (; !ended_; read_more(4 * read_bytes)) pending_.clear();
+  const XXH128_hash_t digest = XXH3_128bits_digest(&source_->hash);
+  return {.path = name_,
+          .bytes = bytes_read_,
+          .xxh128 = fmt::format("{:016x}{:016x}", digest.high64, digest.low64)};
+}
+
+void InputStream::read_more(std::size_t bytes) {
+  if (ended_) return;
+  bytes = std::max(bytes, read_bytes);
+  const std::size_t held = pending_.size();
+  pending_.resize(held + bytes);
+  const std::size_t count = gzfread(&pending_[held], 1, bytes, source_->file.get());
+  int status = Z_OK;
+  const char* message = gzerror(source_->file.get(), &status);  // it starts with the path
+  if (status == Z_ERRNO) throw InputError(fmt::format("cannot read {}", message));
+  if (status != Z_OK) {
+    throw InputError(fmt::format("{}. The gzip file is cut off or damaged; copy it again", message));
+  }
+  pending_.resize(held + count);
+  XXH3_128bits_update(&source_->hash, &pending_[held], count);
+  bytes_read_ += count;
+  ended_ = count < bytes;
+}
+
+}  // namespace binet

@@ -1,0 +1,159 @@
+#include "io/table.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+#include "io/output_file.hpp"
+
+namespace binet {
+namespace {
+
+void append_encoded(std::string_view id, TextBuffer& out) {
+  for (std::size_t i = 0; i < id.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(id[i]);
+    const bool formula = i == 0 && (byte == '=' || byte == '+' || byte == '-' || byte == '@');
+    if (formula || byte == '%' || byte == ',' || byte == '"' || byte < ' ' || byte == 0x7F) {
+      fmt::format_to(fmt::appender(out), "%{:02X}", byte);
+    } else {
+      out.push_back(id[i]);
+    }
+  }
+}
+
+LineFormatter cell_formatter(const Integers& cells, char /*list_separator*/) {
+  return [&](std::size_t row, TextBuffer& out) {
+    fmt::format_to(fmt::appender(out), FMT_COMPILE("{}"), cells(row));
+  };
+}
+
+LineFormatter cell_formatter(const Reals& cells, char /*list_separator*/) {
+  return [&](std::size_t row, TextBuffer& out) {
+    constexpr int digits = 9;
+    const double value = cells(row);
+    if (std::isnan(value)) return out.append(std::string_view("NA"));
+    std::array<char, 32> text{};
+    out.append(text.data(),
+               std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr);
+  };
+}
+
+LineFormatter cell_formatter(const Texts& cells, char /*list_separator*/) {
+  return [&](std::size_t row, TextBuffer& out) { append_encoded(cells(row), out); };
+}
+
+/// Lists are most of a table's bytes. Each id is encoded once, and copied in whole words.
+class ListFormatter {
+ public:
+  ListFormatter(const IdLists& lists, char separator) : lists_(&lists), starts_(1) {
+    TextBuffer text;
+    for (const std::string& id : lists.ids) {
+      append_encoded(id, text);
+      text.push_back(separator);
+      starts_.push_back(text.size());
+    }
+    text_ = fmt::to_string(text) + std::string(word, '\0');
+  }
+
+  void operator()(std::size_t row, TextBuffer& out) const {
+    const std::span<const std::uint32_t> indices = lists_->indices(row);
+    if (indices.empty()) return;
+    std::size_t at = out.size();
+    std::size_t end = at;
+    for (const std::uint32_t id : indices) end += starts_[id + 1] - starts_[id];
+    out.resize(end + word);
+    char* target = out.data();
+    for (const std::uint32_t id : indices) {
+      const std::size_t bytes = starts_[id + 1] - starts_[id];
+      for (std::size_t done = 0; done < bytes; done += word) {
+        std::memcpy(target + at + done, &text_[starts_[id] + done], word);
+      }
+      at += bytes;
+    }
+    out.resize(end - 1);
+  }
+
+ private:
+  static constexpr std::size_t word = 16;
+
+  const IdLists* lists_;
+  std::vector<std::size_t> starts_;
+  std::string text_;
+};
+
+LineFormatter cell_formatter(const IdLists& cells, char list_separator) {
+  return ListFormatter(cells, list_separator);
+}
+
+void write_rows(const std::filesystem::path& path, std::string_view header, const Table& table,
+                char list_separator) {
+  std::vector<LineFormatter> formatters;
+  formatters.reserve(table.columns.size());
+  for (const Column& column : table.columns) {
+    formatters.push_back(std::visit(
+        [&](const auto& cells) { return cell_formatter(cells, list_separator); }, column.cells));
+  }
+  write_lines(path, header, table.rows, [&](std::size_t row, TextBuffer& out) {
+    for (const LineFormatter& format : formatters) {
+      format(row, out);
+      out.push_back(&format == &formatters.back() ? '\n' : '\t');
+    }
+  });
+}
+
+template <class Value>
+void store_column(Hdf5File& file, const std::string& name, std::size_t rows,
+                  const std::function<Value(std::size_t)>& cells) {
+  std::vector<Value> values(rows);
+  for (std::size_t row = 0; row < rows; ++row) values[row] = cells(row);
+  if constexpr (std::is_same_v<Value, std::string_view>) {
+    file.write_texts(name, values);
+  } else {
+    file.write(name, values);
+  }
+}
+
+void store_column(Hdf5File& file, const std::string& name, std::size_t rows, const IdLists& cells) {
+  constexpr std::size_t buffered = std::size_t{64} << 10;
+  std::vector<std::int64_t> offsets(rows + 1);
+  for (std::size_t row = 0; row < rows; ++row) {
+    offsets[row + 1] = offsets[row] + std::ssize(cells.indices(row));
+  }
+  file.write_texts(name + "/ids", cells.ids);
+  file.write(name + "/offsets", offsets);
+  file.create<std::uint32_t>(name + "/indices", {static_cast<std::size_t>(offsets.back())});
+  std::vector<std::uint32_t> indices;
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::span<const std::uint32_t> list = cells.indices(row);
+    indices.insert(indices.end(), list.begin(), list.end());
+    if (indices.size() < buffered && row + 1 < rows) continue;
+    file.write_rows<std::uint32_t>(name + "/indices", offsets[row + 1] - indices.size(), indices);
+    indices.clear();
+  }
+}
+
+}  // namespace
+
+void write_tsv(const std::filesystem::path& folder, const Table& table) {
+  std::string header;
+  for (const Column& column : table.columns) header += column.name + '\t';
+  header.back() = '\n';
+  write_rows(folder / (table.name + ".tsv"), header, table, ',');
+}
+
+void store(Hdf5File& file, const Table& table) {
+  for (const Column& column : table.columns) {
+    const std::string name = table.name + '/' + column.name;
+    std::visit([&](const auto& cells) { store_column(file, name, table.rows, cells); }, column.cells);
+  }
+}
+
+void write_gmt(const std::filesystem::path& folder, const Table& sets) {
+  write_rows(folder / (sets.name + ".gmt"), "", sets, '\t');
+}
+
+}  // namespace binet
