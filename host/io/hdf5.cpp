@@ -107,6 +107,10 @@ Hdf5File::Hdf5File(std::filesystem::path path, std::string_view content)
   file.release();
 }
 
+std::string Hdf5File::library_version() {
+  return fmt::format("{}.{}.{}", H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE);
+}
+
 Hdf5File::~Hdf5File() {
   const auto lock = enter_library();
   if (file_ >= 0) H5Fclose(file_);

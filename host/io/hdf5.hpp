@@ -22,6 +22,8 @@ class Hdf5File {
   /// Raise this with any change that an older reader would misread.
   static constexpr int format_version = 1;
 
+  static std::string library_version();
+
   enum class Checksums : std::uint8_t { off, on };
 
   /// A new file of binet's, for `content` such as "data set". Failures throw std::runtime_error.

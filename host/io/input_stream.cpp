@@ -68,6 +68,14 @@ std::string InputStream::next_lines(std::size_t bytes) {
   return std::exchange(pending_, {});
 }
 
+std::string InputStream::read_all() {
+  constexpr std::size_t limit = std::size_t{1} << 30;
+  while (!ended_ && pending_.size() <= limit) read_more(4 * read_bytes);
+  if (pending_.size() <= limit) return std::exchange(pending_, {});
+  throw InputError(fmt::format("{} is over the limit of {} for a file that is not a matrix", name_,
+                               megabytes(limit)));
+}
+
 std::optional<double> InputStream::expected_bytes() const {
   const auto consumed = static_cast<double>(gzoffset(source_->file.get()));
   if (!file_bytes_ || consumed <= 0) return std::nullopt;

@@ -30,6 +30,9 @@ class InputStream {
   /// Whole lines, about `bytes` of them or what is left. Empty at the end.
   std::string next_lines(std::size_t bytes);
 
+  /// For a file that is not a matrix, and so is small.
+  std::string read_all();
+
   /// The bytes of content in all, judged from those read so far. Unknown for a pipe.
   [[nodiscard]] std::optional<double> expected_bytes() const;
 

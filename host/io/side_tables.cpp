@@ -22,7 +22,7 @@ using Row = std::vector<std::string>;
 class TextTable {
  public:
   explicit TextTable(InputStream& stream)
-      : source_(stream.name()), text_(read_all(stream)), layout_(find_layout(source_, text_, true)) {}
+      : source_(stream.name()), text_(stream.read_all()), layout_(find_layout(source_, text_, true)) {}
 
   [[nodiscard]] const Row& header() const { return layout_.header; }
   [[nodiscard]] char decimal_mark() const { return layout_.dialect.decimal_mark; }
@@ -48,18 +48,6 @@ class TextTable {
   }
 
  private:
-  static std::string read_all(InputStream& stream) {
-    constexpr std::size_t limit = std::size_t{1} << 30;
-    std::string text;
-    for (std::string lines; !(lines = stream.next_lines(1 << 20)).empty();) {
-      if ((text += lines).size() > limit) {
-        throw InputError(fmt::format("{} is over the limit of {} for a table that is not a matrix",
-                                     stream.name(), megabytes(limit)));
-      }
-    }
-    return text;
-  }
-
   std::string source_;
   std::string text_;
   Layout layout_;

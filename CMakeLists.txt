@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(binet LANGUAGES C CXX)  # FindHDF5 needs C
+
+option(BINET_CUDA "Build the CUDA back end if a toolkit is found" ON)
+option(BINET_TESTS "Build the tests, the GPU emulator and the benchmarks" ON)
+option(BINET_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/dependencies.cmake)
+
+add_library(binet_base INTERFACE)
+target_include_directories(binet_base INTERFACE include kernels host)
+# Contraction would let the instruction set decide how a sum is rounded.
+target_compile_options(binet_base INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow>)
+if(BINET_SANITIZE)
+  target_compile_options(binet_base INTERFACE
+    -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  target_link_options(binet_base INTERFACE -fsanitize=address,undefined)
+endif()
+
+add_subdirectory(kernels)
+add_subdirectory(host)
+if(BINET_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "binet/device.hpp"
+#include "cli/option.hpp"
+#include "core/resources.hpp"
+
+namespace binet::cli {
+
+/// The options that every command takes.
+struct CommonSettings {
+  std::filesystem::path out;
+  bool force = false;
+  DeviceRequest device;
+  std::uint64_t threads = available_threads();
+  std::size_t memory = available_memory() / 4 * 3;
+  std::uint64_t seed = 1;
+  bool quiet = false;
+  std::filesystem::path config;
+};
+
+/// A command as the user gave it, with every option resolved.
+struct Invocation {
+  std::string command;
+  std::vector<std::string> arguments;
+  CommonSettings common;
+  Settings options;
+};
+
+/// A command's options are bound to its own members.
+class Command {
+ public:
+  struct Description {
+    std::string name;  ///< one or two words
+    std::string summary;
+    std::string out;         ///< the help for --out; empty if the command writes nothing
+    std::string positional;  ///< the option, if any, whose name may be left out
+  };
+
+  Command() = default;
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  [[nodiscard]] virtual Description describe() const = 0;
+  virtual Options options() = 0;
+  /// Runs in an arena of --threads threads, and returns the summary for stdout.
+  virtual std::string run(const Invocation& invocation) = 0;
+};
+
+std::unique_ptr<Command> mine_command();
+std::unique_ptr<Command> correlate_command();
+std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> simulate_pair_command();
+std::unique_ptr<Command> doctor_command();
+
+}  // namespace binet::cli

@@ -1,0 +1,109 @@
+#include "cli/config.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "binet/error.hpp"
+#include "core/wording.hpp"
+#include "io/input_stream.hpp"
+
+namespace binet::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, replaced}));
+    }
+  }
+  return row.back();
+}
+
+class Config {
+ public:
+  Config(const fs::path& file, const Options& options, std::set<std::string> given)
+      : file_(file), options_(options), settled_(std::move(given)) {}
+
+  [[noreturn]] void fail(const toml::source_region& place, std::string_view cause) const {
+    throw InputError(fmt::format("{}, line {}, column {}: {}", file_.string(), place.begin.line,
+                                 place.begin.column, cause));
+  }
+
+  /// Sections within it belong to other commands.
+  void apply(const toml::table& section, std::string_view command) {
+    for (const auto& [key, node] : section) {
+      const auto option = std::ranges::find(options_, key.str(), &Option::name);
+      if (option != options_.end()) {
+        if (settled_.insert(option->name).second) set(*option, node);
+      } else if (!node.is_table() && !node.is_array_of_tables()) {
+        const auto nearest = std::ranges::min_element(
+            options_, {}, [&](const Option& known) { return edit_distance(key, known.name); });
+        fail(key.source(), fmt::format("{} has no option {}; the nearest is {}", command,
+                                       shown(key), shown(nearest->name)));
+      } else if (key != command && edit_distance(key, command) <= 2) {
+        fail(key.source(), fmt::format("unknown section {}; is it [{}]?", shown(key), command));
+      }
+    }
+  }
+
+ private:
+  void set(const Option& option, const toml::node& node) const {
+    if (const toml::array* items = node.as_array(); items && option.kind == Option::Kind::list) {
+      for (const toml::node& item : *items) set(option, item);
+      return;
+    }
+    std::string value;
+    if (const auto* text = node.as_string()) {
+      const bool is_path = option.kind == Option::Kind::path && !text->get().empty();
+      value = is_path ? (file_.parent_path() / text->get()).string() : text->get();
+    } else if (const auto* whole = node.as_integer()) {
+      value = fmt::to_string(whole->get());
+    } else if (const auto* real = node.as_floating_point()) {
+      value = fmt::to_string(real->get());
+    } else if (const auto* truth = node.as_boolean()) {
+      value = fmt::to_string(truth->get());
+    } else {
+      fail(node.source(), fmt::format("{} takes one string, number or boolean", option.name));
+    }
+    try {
+      option.set(value);
+    } catch (const InputError& error) {
+      fail(node.source(), error.what());
+    }
+  }
+
+  const fs::path& file_;
+  const Options& options_;
+  std::set<std::string> settled_;
+};
+
+}  // namespace
+
+void apply_config(const fs::path& file, std::string_view command, const Options& options,
+                  std::set<std::string> given) {
+  Config config(file, options, std::move(given));
+  toml::table root;
+  try {
+    root = toml::parse(InputStream(file).read_all());
+  } catch (const toml::parse_error& error) {
+    config.fail(error.source(), error.description());
+  }
+  std::string section_path(command);
+  std::ranges::replace(section_path, ' ', '.');
+  if (const toml::table* section = root.at_path(section_path).as_table()) {
+    config.apply(*section, command);
+  }
+  config.apply(root, command);
+}
+
+}  // namespace binet::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <mutex>
+#include <string>
+
+#include "binet/device.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "io/input_stream.hpp"
+#include "io/run_record.hpp"
+#include "io/staged_output.hpp"
+
+namespace binet::cli {
+
+/// One run of a command that writes a result: its output, its progress and its record.
+class Job {
+ public:
+  /// Claims --out, so that a clash shows before any work.
+  explicit Job(const Invocation& invocation,
+               StagedOutput::Kind kind = StagedOutput::Kind::result_folder);
+
+  [[nodiscard]] const std::filesystem::path& output() const { return output_.path(); }
+  Progress& progress() { return console_; }
+  /// What --memory leaves for data, after the program itself and its threads.
+  [[nodiscard]] std::size_t memory() const;
+
+  /// Returns reader(stream) for the file of an option, and records its checksum. Thread-safe.
+  template <class Reader>
+  auto read(const std::string& option, const std::filesystem::path& file, const Reader& reader) {
+    output_.protect(file);
+    InputStream stream(file);
+    auto content = reader(stream);
+    record_input(option, stream.finish());
+    return content;
+  }
+
+  /// Opens the device for a job of this size, and says which it took.
+  Device open_device(double multiply_adds);
+
+  /// Writes run.json, and moves the result to --out.
+  void finish(Settings summary = {});
+
+ private:
+  void record_input(const std::string& option, InputRecord input);
+
+  const Invocation& invocation_;
+  StagedOutput::Kind kind_;
+  StagedOutput output_;
+  Console console_;
+  std::mutex mutex_;
+  RunRecord record_;
+};
+
+}  // namespace binet::cli

@@ -1,0 +1,119 @@
+#include "cli/mine_summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "cli/inputs.hpp"
+#include "core/wording.hpp"
+
+namespace binet::cli {
+namespace {
+
+bool rests_on_one_patient(const BiNet& binet) { return binet.kept && binet.top_sample_share > 0.5; }
+
+std::size_t kept_count(const MineResult& result) {
+  return std::ranges::count_if(result.binets, &BiNet::kept);
+}
+
+/// An id without its quotes, and still safe for a terminal.
+std::string bare(std::string_view id) {
+  const std::string quoted = shown(id);
+  return quoted.ends_with('"') ? quoted.substr(1, quoted.size() - 2) : quoted;
+}
+
+std::string row_name(const PreparedPair& pair, const Tissue& tissue, std::uint32_t row) {
+  const std::string& gene = pair.genes[tissue.genes[row]];
+  const std::string& id = tissue.ids[row];
+  return id.starts_with(gene) ? bare(id) : fmt::format("{} ({})", bare(id), bare(gene));
+}
+
+std::string seed_lines(const PreparedPair& pair, const SeedReport& seeds, double threshold) {
+  std::string text = fmt::format("Seeds: {} at weight >= {:.4f}; chance alone would give {}.",
+                                 grouped(seeds.seeds), threshold, approximate(seeds.chance_seeds));
+  if (seeds.seeds > 0) {
+    const auto count = static_cast<double>(seeds.seeds);
+    text += fmt::format(" Same-gene seeds: {} ({:.1f}%).", grouped(seeds.same_gene_seeds),
+                        100 * static_cast<double>(seeds.same_gene_seeds) / count);
+    if (4 * seeds.chance_seeds >= count) {
+      text += fmt::format("\nWarning: with {} samples, chance explains {} of these seeds. Raise "
+                          "--beta or --min-weight.", pair.tumor.samples.size(),
+                          2 * seeds.chance_seeds >= count ? "most or all" : "many");
+    }
+  }
+  std::vector<std::string> edges;
+  edges.reserve(seeds.strongest.size());
+  for (const WeightedEdge& edge : seeds.strongest) {
+    edges.push_back(fmt::format("{} ~ {} {:.3f}", row_name(pair, pair.tumor, edge.tumor),
+                                row_name(pair, pair.stroma, edge.stroma), edge.weight));
+  }
+  if (!edges.empty()) text += fmt::format("\nStrongest edges: {}.", fmt::join(edges, ", "));
+  return text + '\n';
+}
+
+std::string one_patient_line(const PreparedPair& pair, const MineResult& result) {
+  std::vector<std::size_t> by_sample(pair.tumor.samples.size());
+  std::size_t total = 0;
+  for (const BiNet& binet : result.binets) {
+    if (!rests_on_one_patient(binet)) continue;
+    ++by_sample[binet.top_sample];
+    ++total;
+  }
+  if (total == 0) return "No kept BiNet has over half its weight from one patient.\n";
+  const auto most = std::ranges::max_element(by_sample);
+  return fmt::format(
+      "One patient supplies over half the weight of {}, most often {} ({}); see top_sample_share.\n",
+      counted(total, "kept BiNet"), bare(pair.tumor.samples[most - by_sample.begin()]), grouped(*most));
+}
+
+std::string cause_of_none(const PreparedPair& pair, const MineOptions& options,
+                          const SeedReport& seeds) {
+  if (seeds.seeds == 0) return "no edge reaches the threshold";
+  if (!options.min_weight && !seeds.strongest.empty()) {
+    const WeightedEdge& top = seeds.strongest[0];
+    const std::uint32_t gene = pair.tumor.genes[top.tumor];
+    if (gene == pair.stroma.genes[top.stroma]) {
+      return fmt::format("{} tracks itself in the other tissue, and so sets a threshold that leaves {}",
+                         bare(pair.genes[gene]), counted(seeds.seeds, "seed"));
+    }
+  }
+  return fmt::format("no seed grew to --min-genes {}", options.min_genes);
+}
+
+}  // namespace
+
+std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
+                         const MineResult& result) {
+  const std::size_t kept = kept_count(result);
+  std::string text = fmt::format("{}, {} kept (at least {} genes), from {}.\n",
+                                 counted(result.binets.size(), "BiNet"), grouped(kept),
+                                 options.min_genes, shape_in_words(pair));
+  if (!result.seeds.threshold) {
+    return text + "No weight is positive, so there are no seeds. The other --sign has some.\n";
+  }
+  text += seed_lines(pair, result.seeds, *result.seeds.threshold);
+  if (kept > 0) text += one_patient_line(pair, result);
+  if (result.hint) {
+    text += fmt::format("Nothing is kept: {}. Try --min-weight {}, where the seeds expected by chance number {}.\n",
+                        cause_of_none(pair, options, result.seeds), result.hint->min_weight,
+                        approximate(result.hint->chance_seeds));
+  }
+  return text;
+}
+
+Settings mine_figures(const PreparedPair& pair, const MineResult& result) {
+  const SeedReport& seeds = result.seeds;
+  const std::size_t one_patient = std::ranges::count_if(result.binets, rests_on_one_patient);
+  Settings figures = shape_for_record(pair);
+  figures.insert(figures.end(), {{"threshold", seeds.threshold ? Setting(*seeds.threshold) : Setting()},
+                                 {"seeds", seeds.seeds},
+                                 {"chance_seeds", seeds.chance_seeds},
+                                 {"same_gene_seeds", seeds.same_gene_seeds},
+                                 {"binets", result.binets.size()},
+                                 {"kept", kept_count(result)},
+                                 {"kept_from_one_patient", one_patient}});
+  return figures;
+}
+
+}  // namespace binet::cli

@@ -1,0 +1,131 @@
+#include "cli/option.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "binet/error.hpp"
+#include "core/numbers.hpp"
+#include "core/wording.hpp"
+#include "io/fields.hpp"
+
+namespace binet::cli {
+namespace {
+
+using Parser = std::function<bool(std::string_view)>;
+
+/// `parse` returns whether the text is `expected`.
+Option make(std::string name, std::string placeholder, std::string help, std::string expected,
+            Parser parse, std::function<Setting()> get, Option::Kind kind = Option::Kind::value) {
+  Option option{.name = std::move(name), .placeholder = std::move(placeholder), .help = std::move(help),
+                .kind = kind, .set = {}, .get = std::move(get)};
+  option.set = [spelling = option.spelling(), expected = std::move(expected),
+                parse = std::move(parse)](std::string_view value) {
+    if (parse(value)) return;
+    throw InputError(fmt::format("{} is {}, but must be {}", spelling, shown(value), expected));
+  };
+  return option;
+}
+
+template <class Target, class Value>
+bool assign(Target& target, const std::optional<Value>& value) {
+  if (value) target = *value;
+  return value.has_value();
+}
+
+std::optional<std::uint64_t> parse_count(std::string_view value) {
+  std::uint64_t whole = 0;
+  const auto [stop, error] = std::from_chars(value.begin(), value.end(), whole);
+  if (error == std::errc() && stop == value.end()) return whole;
+  const double real = parse_number(value).value_or(-1);  // 1e6
+  if (real < 0 || real > 0x1p53 || real != std::floor(real)) return std::nullopt;
+  return static_cast<std::uint64_t>(real);
+}
+
+std::optional<std::size_t> parse_size(std::string_view value) {
+  std::string lower = lowercase(value);
+  std::erase(lower, ' ');
+  const std::size_t digits = std::min(lower.find_first_of("kmgtb"), lower.size());
+  std::string_view unit = std::string_view(lower).substr(digits);
+  const std::size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0]);
+  if (power > 0) unit.remove_prefix(1);
+  if (!unit.empty() && unit != "b" && unit != "ib") return std::nullopt;
+  const double bytes =
+      std::ldexp(parse_number(lower.substr(0, digits)).value_or(0), 10 * static_cast<int>(power));
+  if (bytes < 1 || bytes > 0x1p60) return std::nullopt;
+  return static_cast<std::size_t>(bytes);
+}
+
+}  // namespace
+
+Option flag(std::string name, bool& target, std::string help) {
+  const auto parse = [&target](std::string_view value) {
+    target = value == "true";
+    return target || value == "false";
+  };
+  return make(std::move(name), "", std::move(help), "true or false", parse,
+              [&target] { return target; }, Option::Kind::flag);
+}
+
+Option number(std::string name, double& target, std::string help) {
+  return make(std::move(name), "X", std::move(help), "a number",
+              [&target](std::string_view value) { return assign(target, parse_number(value)); },
+              [&target] { return target; });
+}
+
+Option number(std::string name, std::optional<double>& target, std::string help) {
+  return make(std::move(name), "X", std::move(help), "a number",
+              [&target](std::string_view value) { return assign(target, parse_number(value)); },
+              [&target] { return target ? Setting(*target) : Setting(); });
+}
+
+Option count(std::string name, std::uint64_t& target, std::string help) {
+  return make(std::move(name), "N", std::move(help), "a whole number, 0 or more",
+              [&target](std::string_view value) { return assign(target, parse_count(value)); },
+              [&target] { return target; });
+}
+
+Option size(std::string name, std::size_t& target, std::string help) {
+  return make(std::move(name), "SIZE", std::move(help), "a size such as 500M or 8G",
+              [&target](std::string_view value) { return assign(target, parse_size(value)); },
+              [&target] { return megabytes(target); });
+}
+
+Option text(std::string name, std::string& target, std::string help) {
+  return make(std::move(name), "NAME", std::move(help), "a name",
+              [&target](std::string_view value) { return !(target = value).empty(); },
+              [&target] { return target; });
+}
+
+Option path(std::string name, std::filesystem::path& target, std::string help) {
+  return make(std::move(name), "PATH", std::move(help), "a path",
+              [&target](std::string_view value) { return !(target = value).empty(); },
+              [&target] { return target.empty() ? Setting() : Setting(target.string()); },
+              Option::Kind::path);
+}
+
+Option list(std::string name, std::vector<std::string>& target, std::string help) {
+  const auto parse = [&target](std::string_view value) {
+    std::ranges::move(FieldReader(value, {.delimiter = ','}).record(), std::back_inserter(target));
+    return std::ranges::none_of(target, &std::string::empty);
+  };
+  return make(std::move(name), "A,B", std::move(help), "names joined by commas", parse,
+              [&target] { return target; }, Option::Kind::list);
+}
+
+Option choice_by_index(std::string name, std::span<const std::string_view> names,
+                       std::function<void(std::size_t)> set, std::function<std::size_t()> get,
+                       std::string help) {
+  const auto parse = [names, set = std::move(set)](std::string_view value) {
+    const auto found = std::ranges::find(names, value);
+    if (found != names.end()) set(found - names.begin());
+    return found != names.end();
+  };
+  return make(std::move(name), fmt::to_string(fmt::join(names, "|")), std::move(help),
+              fmt::format("one of {}", fmt::join(names, ", ")), parse,
+              [names, get = std::move(get)] { return std::string(names[get()]); });
+}
+
+}  // namespace binet::cli

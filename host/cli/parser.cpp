@@ -1,0 +1,138 @@
+#include "cli/parser.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iterator>
+#include <list>
+#include <set>
+
+#include "binet/error.hpp"
+#include "binet/version.hpp"
+#include "cli/config.hpp"
+
+namespace binet::cli {
+namespace {
+
+Options common_options(CommonSettings& common, const std::string& out_help) {
+  Options options;
+  if (!out_help.empty()) {
+    options = {required(path("out", common.out, out_help)),
+               flag("force", common.force, "Replace an --out that binet wrote")};
+  }
+  options.insert(options.end(), {
+      text("device", common.device.device, "auto, cpu, cuda, cuda:N or cuda:all"),
+      text("simd", common.device.simd, "The CPU's instruction set: auto, avx512, avx2, sse4 or portable"),
+      count("threads", common.threads, "Threads to use"),
+      size("memory", common.memory, "Host memory to use at most"),
+      count("seed", common.seed, "Seed of all random draws"),
+      flag("quiet", common.quiet, "Show no progress and no notes"),
+      path("config", common.config, "TOML file of options; the command line overrides it"),
+  });
+  return options;
+}
+
+std::string help_of(const Option& option) {
+  const Setting preset = option.get();
+  std::string note = option.required ? "required" : "";
+  if (const auto* real = std::get_if<double>(&preset)) note = fmt::to_string(*real);
+  if (const auto* whole = std::get_if<std::uint64_t>(&preset)) note = fmt::to_string(*whole);
+  if (const auto* words = std::get_if<std::string>(&preset)) note = *words;
+  return note.empty() ? option.help : fmt::format("{} [{}]", option.help, note);
+}
+
+/// A command, its options, and what the parser gathers for them.
+class Binding {
+ public:
+  Binding(CLI::App& root, Command& command, const CommonSettings& defaults)
+      : command_(command), description_(command.describe()), common_(defaults), options_(command.options()) {
+    const std::size_t own = options_.size();
+    std::ranges::move(common_options(common_, description_.out), std::back_inserter(options_));
+    app_ = add_subcommand(root);
+    for (const Option& option : options_) {
+      CLI::Option* slot = add_slot(option);
+      slot->group(slots_.size() < own ? "Options" : "Common options");
+      slots_.push_back(slot);
+    }
+  }
+  Binding(const Binding&) = delete;
+  Binding& operator=(const Binding&) = delete;
+  ~Binding() = default;
+
+  [[nodiscard]] bool chosen() const { return app_->parsed(); }
+
+  Selection resolve(const std::vector<std::string>& arguments) {
+    std::set<std::string> given;
+    for (std::size_t i = 0; i < options_.size(); ++i) {
+      for (const std::string& value : slots_[i]->results()) {
+        options_[i].set(value);
+        given.insert(options_[i].name);
+      }
+    }
+    if (!common_.config.empty()) {
+      given.insert("config");
+      apply_config(common_.config, description_.name, options_, std::move(given));
+    }
+
+    Invocation invocation{.command = description_.name, .arguments = arguments, .common = common_, .options = {}};
+    for (const Option& option : options_) {
+      if (option.required && std::holds_alternative<std::nullptr_t>(option.get())) {
+        throw InputError(fmt::format("{} is required; see binet {} --help", option.spelling(), description_.name));
+      }
+      invocation.options.emplace_back(option.name, option.get());
+    }
+    return {.command = &command_, .invocation = std::move(invocation)};
+  }
+
+ private:
+  CLI::App* add_subcommand(CLI::App& root) const {
+    const std::string& name = description_.name;
+    const std::size_t space = name.find(' ');
+    if (space == std::string::npos) return root.add_subcommand(name, description_.summary);
+    CLI::App* family = root.add_subcommand(name.substr(0, space), description_.summary);
+    return family->require_subcommand(1)->add_subcommand(name.substr(space + 1), description_.summary);
+  }
+
+  CLI::Option* add_slot(const Option& option) {
+    const std::string help = help_of(option);
+    if (option.kind == Option::Kind::flag) return app_->add_flag(option.spelling(), help);
+    const std::string names =
+        option.spelling() + (option.name == description_.positional ? "," + option.name : "");
+    // Any value is taken here. Option::set parses them in order, so that the last one holds.
+    return app_->add_option(names, CLI::callback_t(), help)->type_name(option.placeholder)->take_all();
+  }
+
+  Command& command_;
+  Command::Description description_;
+  CommonSettings common_;
+  Options options_;
+  CLI::App* app_ = nullptr;
+  std::vector<CLI::Option*> slots_;
+};
+
+}  // namespace
+
+std::optional<Selection> parse_arguments(const std::vector<std::string>& arguments,
+                                         std::span<const std::unique_ptr<Command>> commands) {
+  CLI::App root("Finds the gene networks through which a tumor and its stroma talk.", "binet");
+  root.set_version_flag("--version", fmt::format("binet {}", version));
+  root.require_subcommand(0, 1);
+  const CommonSettings defaults;
+  std::list<Binding> bindings;
+  for (const std::unique_ptr<Command>& command : commands) bindings.emplace_back(root, *command, defaults);
+
+  try {
+    root.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    root.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see --help", error.what()));
+  }
+  const auto chosen = std::ranges::find_if(bindings, &Binding::chosen);
+  if (chosen == bindings.end()) throw InputError("name a command\n\n" + root.help());
+  return chosen->resolve(arguments);
+}
+
+}  // namespace binet::cli
