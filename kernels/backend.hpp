@@ -46,7 +46,7 @@ class PairKernels {
   virtual std::optional<std::vector<Edge>> edges_from(Weight least, std::size_t limit) = 0;
 
   /// How many seeds keep the device busy.
-  [[nodiscard]] virtual std::size_t concurrent_seeds() const = 0;
+  virtual std::size_t concurrent_seeds() = 0;
 
   /// Grows each seed to its end, independently of the others.
   virtual std::vector<Members> grow(std::span<const Edge> seeds, const GrowthRule& rule) = 0;

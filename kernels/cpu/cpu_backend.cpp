@@ -92,7 +92,7 @@ class CpuPair final : public PairKernels {
     return edges;
   }
 
-  [[nodiscard]] std::size_t concurrent_seeds() const override { return 4 * workers(); }
+  std::size_t concurrent_seeds() override { return 4 * workers(); }
 
   std::vector<Members> grow(std::span<const Edge> seeds, const GrowthRule& rule) override {
     const GraphView graph{

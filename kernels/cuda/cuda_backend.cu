@@ -1,0 +1,147 @@
+#include "cuda/cuda_backend.hpp"
+
+#include <optional>
+#include <string>
+
+#include "cuda/blas.hpp"
+#include "cuda/correlate.hpp"
+#include "cuda/graph.hpp"
+#include "cuda/grow.hpp"
+#include "cuda/runtime.cuh"
+
+namespace binet::cuda {
+namespace {
+
+constexpr int least_compute_capability = 80;  // for __reduce_max_sync
+
+/// The current device belongs to a thread, and calls may come from any.
+void select_device(int index) { check(cudaSetDevice(index), "start the GPU"); }
+
+cudaDeviceProp properties_of(int index) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index), "describe the GPU");
+  return properties;
+}
+
+Gpu gpu_of(const cudaDeviceProp& properties) {
+  return {.name = static_cast<const char*>(properties.name),
+          .compute_capability = (10 * properties.major) + properties.minor,
+          .memory = properties.totalGlobalMem};
+}
+
+struct DeviceProfiles {
+  explicit DeviceProfiles(const Profiles& profiles) : values(profiles.values), view(view_of(profiles)) {
+    view.values = values.data();
+  }
+
+  DeviceArray<std::int32_t> values;
+  ProfileView view;
+};
+
+class CudaPair final : public PairKernels {
+ public:
+  CudaPair(int index, int multiprocessors, const Blas& blas, const Profiles& tumor, const Profiles& stroma)
+      : index_(index), multiprocessors_(multiprocessors), blas_(blas), tumor_(tumor), stroma_(stroma) {}
+
+  void correlate(std::size_t first_row, std::span<float> out) override {
+    select_device(index_);
+    if (!product_) product_ = std::make_unique<TiledProduct>(blas_, tumor_.view, stroma_.view, free_device_bytes() / 2);
+    product_->correlate(first_row, out);
+  }
+
+  void list_edges(EdgeFloor& floor, Progress& progress) override {
+    select_device(index_);
+    product_.reset();
+    grower_.reset();
+    graph_.reset();
+    graph_ = std::make_unique<DeviceGraph>(blas_, tumor_.view, stroma_.view, floor, progress);
+  }
+
+  std::optional<std::vector<Edge>> edges_from(Weight least, std::size_t limit) override {
+    select_device(index_);
+    return graph_->edges_from(least, limit);
+  }
+
+  std::size_t concurrent_seeds() override { return grower().blocks(); }
+
+  std::vector<Members> grow(std::span<const Edge> seeds, const GrowthRule& rule) override {
+    return grower().grow(seeds, rule);
+  }
+
+ private:
+  /// Made late, so that it can have the memory in which the seeds were sorted.
+  DeviceGrower& grower() {
+    select_device(index_);
+    if (!grower_) grower_ = std::make_unique<DeviceGrower>(graph_->view(), multiprocessors_);
+    return *grower_;
+  }
+
+  int index_;
+  int multiprocessors_;
+  const Blas& blas_;
+  DeviceProfiles tumor_;
+  DeviceProfiles stroma_;
+  std::unique_ptr<TiledProduct> product_;
+  std::unique_ptr<DeviceGraph> graph_;
+  std::unique_ptr<DeviceGrower> grower_;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  /// The device is current.
+  CudaBackend(int index, const cudaDeviceProp& properties)
+      : index_(index), multiprocessors_(properties.multiProcessorCount), gpu_(gpu_of(properties)) {}
+
+  [[nodiscard]] std::string name() const override {
+    return "cuda:" + std::to_string(index_) + " (" + gpu_.name + ")";
+  }
+
+  std::unique_ptr<PairKernels> load_pair(const Profiles& tumor, const Profiles& stroma,
+                                         std::size_t /*host_bytes*/) override {
+    select_device(index_);
+    const std::size_t bytes = (tumor.values.size() + stroma.values.size()) * sizeof(std::int32_t);
+    if (const std::size_t free = free_device_bytes(); bytes > free / 4 * 3) {
+      throw std::runtime_error(name() + " has " + std::to_string(free >> 20) +
+                               "M free, too little for profiles of " + std::to_string(bytes >> 20) +
+                               "M. Use another --device");
+    }
+    return std::make_unique<CudaPair>(index_, multiprocessors_, blas_, tumor, stroma);
+  }
+
+ private:
+  int index_;
+  int multiprocessors_;
+  Gpu gpu_;
+  Blas blas_;
+};
+
+}  // namespace
+
+std::string build_description() {
+  return "CUDA " + std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10);
+}
+
+Inventory find_gpus() {
+  Inventory inventory;
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    inventory.why_none = "there is no NVIDIA driver for " + build_description();
+  } else if (status != cudaSuccess || count == 0) {
+    inventory.why_none = cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status);
+  } else {
+    for (int index = 0; index < count; ++index) inventory.gpus.push_back(gpu_of(properties_of(index)));
+  }
+  return inventory;
+}
+
+std::unique_ptr<Backend> open_backend(int index) {
+  const cudaDeviceProp properties = properties_of(index);
+  if (const Gpu gpu = gpu_of(properties); gpu.compute_capability < least_compute_capability) {
+    throw std::runtime_error(gpu.name + " is too old: binet needs compute capability 8.0");
+  }
+  select_device(index);
+  return std::make_unique<CudaBackend>(index, properties);
+}
+
+}  // namespace binet::cuda

@@ -1,0 +1,117 @@
+// Device memory and launches. All work goes to the default stream, in order, and a copy to the host
+// waits for it. A failure throws std::runtime_error.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+// Thrust's execution policy. The emulator has its own, which opens device memory for the call.
+#ifndef BINET_ON_DEVICE
+#define BINET_ON_DEVICE thrust::device
+#endif
+
+namespace binet::cuda {
+
+inline constexpr unsigned warp_size = 32;
+inline constexpr unsigned all_lanes = 0xFFFFFFFF;
+
+/// The type that CUDA's 64-bit atomics take.
+using Counter = unsigned long long;  // NOLINT(google-runtime-int)
+
+inline void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  throw std::runtime_error(std::string("CUDA could not ") + action + ": " + cudaGetErrorString(status));
+}
+
+inline std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measure its memory");
+  return free;
+}
+
+/// Uninitialised memory on the current device.
+template <class Value>
+class DeviceArray {
+ public:
+  DeviceArray() = default;
+  explicit DeviceArray(std::size_t size) : size_(size) {
+    if (size > 0) check(cudaMalloc(&data_, size * sizeof(Value)), "allocate memory");
+  }
+  explicit DeviceArray(std::span<const Value> values) : DeviceArray(values.size()) { upload(values); }
+  DeviceArray(DeviceArray&& other) noexcept { *this = std::move(other); }
+  DeviceArray& operator=(DeviceArray&& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~DeviceArray() {
+    if (data_ != nullptr) cudaFree(data_);
+  }
+
+  [[nodiscard]] Value* data() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Fills the start of the array.
+  void upload(std::span<const Value> values) {
+    if (values.empty()) return;
+    check(cudaMemcpy(data_, values.data(), values.size_bytes(), cudaMemcpyHostToDevice), "copy to the GPU");
+  }
+
+  /// The first `count` values.
+  [[nodiscard]] std::vector<Value> download(std::size_t count) const {
+    std::vector<Value> values(count);
+    if (count == 0) return values;
+    check(cudaMemcpy(values.data(), data_, count * sizeof(Value), cudaMemcpyDeviceToHost), "finish its work");
+    return values;
+  }
+
+  void fill_with_zeros() { check(cudaMemset(data_, 0, size_ * sizeof(Value)), "clear memory"); }
+
+ private:
+  Value* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+struct LaunchShape {
+  std::size_t blocks;  ///< at least 1
+  unsigned threads;
+  std::size_t shared_bytes = 0;
+};
+
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), LaunchShape shape, Arguments... arguments) {
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(static_cast<unsigned>(shape.blocks));
+  config.blockDim = dim3(shape.threads);
+  config.dynamicSmemBytes = shape.shared_bytes;
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "start a kernel");
+}
+
+extern __shared__ std::uint64_t block_memory[];  // NOLINT(*-c-arrays,*-non-const-global-variables)
+
+/// A block's shared memory, of which its launch must ask for sizeof(Layout) bytes.
+template <class Layout>
+__device__ Layout& shared_memory() {
+  static_assert(alignof(Layout) <= alignof(std::uint64_t));
+  return *reinterpret_cast<Layout*>(block_memory);
+}
+
+__device__ inline unsigned lane() { return threadIdx.x % warp_size; }
+__device__ inline unsigned warp() { return threadIdx.x / warp_size; }
+__device__ inline unsigned lowest_lane(unsigned lanes) { return __ffs(static_cast<int>(lanes)) - 1; }
+
+/// The sum over a warp, in every lane. All 32 lanes must call it.
+__device__ inline std::int64_t warp_sum(std::int64_t value) {
+  for (int step = warp_size / 2; step > 0; step /= 2) value += __shfl_xor_sync(all_lanes, value, step);
+  return value;
+}
+
+}  // namespace binet::cuda
