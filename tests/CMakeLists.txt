@@ -1,1 +1,42 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
 add_subdirectory(emulator)
+
+# The one suite for every device. Its program decides whether the GPUs are real or emulated.
+add_library(binet_kernel_suite OBJECT
+  kernels/correlate_test.cpp
+  kernels/grow_test.cpp
+  support/data.cpp
+  support/naive_bcm.cpp)
+target_include_directories(binet_kernel_suite PUBLIC .)
+target_link_libraries(binet_kernel_suite PUBLIC binet_engine GTest::gmock_main)
+target_compile_options(binet_kernel_suite PUBLIC -O1 -Wno-missing-field-initializers)
+
+add_executable(binet-tests
+  emulator/emulator_test.cpp
+  engine/mine_test.cpp
+  engine/prepare_test.cpp
+  engine/resources_test.cpp
+  io/readers_test.cpp
+  io/writers_test.cpp)
+target_link_libraries(binet-tests PRIVATE binet_kernel_suite binet_io binet_cuda_emulated)
+gtest_discover_tests(binet-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+
+if(BINET_HAS_CUDA)
+  add_executable(binet-gpu-tests)
+  target_link_libraries(binet-gpu-tests PRIVATE binet_kernel_suite binet_cuda)
+  gtest_discover_tests(binet-gpu-tests TEST_PREFIX Hardware. TEST_FILTER */cuda*
+    NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+endif()
+
+set(BINET_PYTHON "" CACHE FILEPATH "A Python that has requirements-dev.txt, for the tests of the program")
+if(BINET_PYTHON)
+  file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)
+  foreach(module IN LISTS modules)
+    cmake_path(GET module STEM name)
+    add_test(NAME Program.${name} COMMAND ${BINET_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${module})
+    set_tests_properties(Program.${name} PROPERTIES
+      ENVIRONMENT BINET_BUILD=${PROJECT_BINARY_DIR} SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+  endforeach()
+endif()

@@ -32,7 +32,9 @@ __device__ inline Offer best_in_block(Offer offer) {
   auto& shared = shared_memory<GrowShared>();
   if (lane() == 0) shared.offers[warp()] = offer;
   __syncthreads();
-  for (const Offer& other : shared.offers) offer = other.beats(offer) ? other : offer;
+  for (const Offer other : shared.offers) {
+    if (other.beats(offer)) offer = other;
+  }
   __syncthreads();
   return offer;
 }
@@ -181,7 +183,7 @@ class BlockSide {
         untried = excluded;
       }
       needed = max(needed, exact);
-      best = offer.beats(best) ? offer : best;
+      if (offer.beats(best)) best = offer;
     }
     store_group(group, bound);
   }
