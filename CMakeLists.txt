@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(binet LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(BINET_CUDA "Build the CUDA back end if a toolkit is found" ON)
-option(BINET_TESTS "Build the tests, the GPU emulator and the benchmarks" ON)
+option(BINET_TESTS "Build the tests, the GPU emulator included" OFF)
 option(BINET_SANITIZE "Build with ASan and UBSan" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -31,8 +31,7 @@ endif()
 
 add_subdirectory(kernels)
 add_subdirectory(host)
-if(BINET_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(BINET_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(benchmarks)
 endif()

@@ -15,7 +15,8 @@ constexpr double bar_interval = 0.2;
 constexpr double first_log_line = 2;
 constexpr double log_interval = 15;
 
-std::atomic<int> caught_signal = 0;  // NOLINT(*-non-const-global-variables): a handler's only outlet
+std::atomic<int> caught_signal =
+    0;  // NOLINT(*-non-const-global-variables): a handler's only outlet
 
 void stop_if_signalled() {
   if (caught_signal != 0) throw std::runtime_error("interrupted");
@@ -34,7 +35,7 @@ std::string duration(double seconds) {
 
 void handle_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler == SIG_IGN) continue;  // as under nohup
     action.sa_handler = [](int caught) { caught_signal = caught; };
@@ -96,7 +97,8 @@ void Console::draw(double now) {
   std::string state = duration(spent) + " so far";
   if (total_ > 0 && done_ > 0) {
     const double share = std::min(0.99, static_cast<double>(done_) / static_cast<double>(total_));
-    state = fmt::format("{:.0f}%, about {} left", 100 * share, duration(spent * (1 - share) / share));
+    state =
+        fmt::format("{:.0f}%, about {} left", 100 * share, duration(spent * (1 - share) / share));
     if (terminal_) {
       const std::string filled(static_cast<std::size_t>(share * bar_width), '#');
       state = fmt::format("[{:<{}}] {}", filled, bar_width, state);

@@ -31,7 +31,8 @@ class CorrelateCommand final : public Command {
       correlate(pair, job.memory(), device, sink, job.progress());
     });
     job.finish(shape_for_record(pair));
-    return fmt::format("Correlated {}. The matrix is /correlation in results.h5.\n", shape_in_words(pair));
+    return fmt::format("Correlated {}. The matrix is /correlation in results.h5.\n",
+                       shape_in_words(pair));
   }
 
  private:

@@ -27,11 +27,12 @@ class DoctorCommand final : public Command {
 
   std::string run(const Invocation& invocation) override {
     report_ = fmt::format("binet {}, file format {}\n", version, Hdf5File::format_version);
-    report_ += fmt::format("compiler {}; HDF5 {}; oneTBB {}; {}\n", __VERSION__,
-                           Hdf5File::library_version(), TBB_runtime_version(), cuda::build_description());
-    report_ += fmt::format("CPU: {}; --memory {}; instruction sets {}\n",
-                           counted(invocation.common.threads, "thread"), megabytes(invocation.common.memory),
-                           fmt::join(cpu::simd_targets(), ", "));
+    report_ +=
+        fmt::format("compiler {}; HDF5 {}; oneTBB {}; {}\n", __VERSION__,
+                    Hdf5File::library_version(), TBB_runtime_version(), cuda::build_description());
+    report_ += fmt::format(
+        "CPU: {}; --memory {}; instruction sets {}\n", counted(invocation.common.threads, "thread"),
+        megabytes(invocation.common.memory), fmt::join(cpu::simd_targets(), ", "));
     for (const std::string& simd : cpu::simd_targets()) {
       check(simd, [&] { return cpu::open_backend(simd); });
     }
@@ -40,7 +41,8 @@ class DoctorCommand final : public Command {
     if (inventory.gpus.empty()) report_ += fmt::format("GPU: none; {}\n", inventory.why_none);
     for (int index = 0; const cuda::Gpu& gpu : inventory.gpus) {
       report_ += fmt::format("GPU {}: {}; compute capability {}.{}; {}\n", index, gpu.name,
-                             gpu.compute_capability / 10, gpu.compute_capability % 10, megabytes(gpu.memory));
+                             gpu.compute_capability / 10, gpu.compute_capability % 10,
+                             megabytes(gpu.memory));
       check(fmt::format("cuda:{}", index), [&] { return cuda::open_backend(index); });
       ++index;
     }

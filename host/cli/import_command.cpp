@@ -17,8 +17,8 @@ namespace {
 std::string clinical_in_words(const Expression& matrix) {
   const Clinical& clinical = matrix.clinical;
   const std::set<std::string_view> known(clinical.samples.begin(), clinical.samples.end());
-  const std::size_t covered =
-      std::ranges::count_if(matrix.samples, [&](const std::string& id) { return known.contains(id); });
+  const std::size_t covered = std::ranges::count_if(
+      matrix.samples, [&](const std::string& id) { return known.contains(id); });
   if (covered == 0) {
     throw InputError(fmt::format(
         "no common samples: {} has {}, and the clinical table has {}. If the matrix has its "
@@ -40,15 +40,17 @@ class ImportCommand final : public Command {
 
   Options options() override {
     Options options = settings_.options();
-    options.insert(options.begin(), required(path("expression", file_, "Matrix: TSV, CSV or gzip")));
+    options.insert(options.begin(),
+                   required(path("expression", file_, "Matrix: TSV, CSV or gzip")));
     return options;
   }
 
   std::string run(const Invocation& invocation) override {
     Job job(invocation, StagedOutput::Kind::data_set);
     const Expression matrix = std::move(read_matrices({{"expression", file_}}, settings_, job)[0]);
-    std::string summary = fmt::format("Imported {} x {}, scale {}", counted(matrix.rows.size(), "row"),
-                                      counted(matrix.samples.size(), "sample"), name_of(resolve_scale(matrix)));
+    std::string summary =
+        fmt::format("Imported {} x {}, scale {}", counted(matrix.rows.size(), "row"),
+                    counted(matrix.samples.size(), "sample"), name_of(resolve_scale(matrix)));
     if (!matrix.genes.empty()) {
       const std::size_t without = std::ranges::count_if(matrix.genes, &std::string::empty);
       summary += fmt::format(", genes for {}", counted(matrix.genes.size() - without, "row"));

@@ -39,7 +39,8 @@ std::uint64_t expected_bytes(const std::vector<MatrixFile>& files) {
 
 Options MatrixSettings::options() {
   return {
-      path("annotation", annotation, "Table of row ids and their genes; rows with none are dropped"),
+      path("annotation", annotation,
+           "Table of row ids and their genes; rows with none are dropped"),
       path("clinical", clinical, "Table of facts about the samples, with their ids first"),
       choice("scale", scale, scale_names, "Scale of the values"),
       number("floor", floor, "Raise lower values to this one"),
@@ -52,7 +53,8 @@ std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
   job.progress().begin("read", expected_bytes(files));
   std::optional<Annotation> annotation;
   if (!settings.annotation.empty()) {
-    annotation = job.read("annotation", settings.annotation, [](InputStream& in) { return Annotation(in); });
+    annotation =
+        job.read("annotation", settings.annotation, [](InputStream& in) { return Annotation(in); });
   }
   std::optional<Clinical> clinical;
   if (!settings.clinical.empty()) clinical = job.read("clinical", settings.clinical, read_clinical);
@@ -72,7 +74,8 @@ std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
   };
   run_both([&] { read(0); }, [&] { read(1); });
   for (const Expression& matrix : matrices) {
-    job.progress().note(fmt::format("read {}: {} x {}", matrix.source, counted(matrix.rows.size(), "row"),
+    job.progress().note(fmt::format("read {}: {} x {}", matrix.source,
+                                    counted(matrix.rows.size(), "row"),
                                     counted(matrix.samples.size(), "sample")));
   }
   return matrices;
@@ -83,7 +86,8 @@ Options PairSettings::options() {
       required(path("tumor", tumor, "Tumor matrix: TSV, CSV, gzip or an imported .h5")),
       required(path("stroma", stroma, "Stroma matrix, of the same patients")),
       path("pairs", pairs, "Table of tumor and stroma sample ids, if they differ"),
-      number("variance-filter", prepare.variance_filter, "Share of each side's rows to drop, least variable first"),
+      number("variance-filter", prepare.variance_filter,
+             "Share of each side's rows to drop, least variable first"),
       choice("method", prepare.method, method_names, "Correlation"),
       list("covariates", prepare.covariates, "Clinical columns to regress out of every row"),
   };
@@ -101,7 +105,8 @@ PreparedPair read_pair(const PairSettings& settings, Job& job) {
 }
 
 double multiply_adds(const PreparedPair& pair) {
-  return static_cast<double>(pair.tumor.ids.size() * pair.stroma.ids.size() * pair.tumor.samples.size());
+  return static_cast<double>(pair.tumor.ids.size() * pair.stroma.ids.size() *
+                             pair.tumor.samples.size());
 }
 
 std::string shape_in_words(const PreparedPair& pair) {

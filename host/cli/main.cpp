@@ -23,10 +23,12 @@ void validate(const CommonSettings& common) {
   constexpr std::uint64_t most_threads = 4096;
   constexpr std::size_t least_memory = std::size_t{1} << 20;
   if (common.threads < 1 || common.threads > most_threads) {
-    throw InputError(fmt::format("--threads is {}, but must be from 1 to {}", common.threads, most_threads));
+    throw InputError(
+        fmt::format("--threads is {}, but must be from 1 to {}", common.threads, most_threads));
   }
   if (common.memory < least_memory) {
-    throw InputError(fmt::format("--memory is only {} bytes; add a unit, as in 500M or 8G", common.memory));
+    throw InputError(
+        fmt::format("--memory is only {} bytes; add a unit, as in 500M or 8G", common.memory));
   }
   validate(common.device);
 }
@@ -39,12 +41,15 @@ void run(const std::vector<std::string>& arguments) {
   const Invocation& invocation = selection->invocation;
   validate(invocation.common);
 
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, invocation.common.threads);
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  invocation.common.threads);
   tbb::task_arena arena(static_cast<int>(invocation.common.threads));
   std::string summary = arena.execute([&] { return selection->command->run(invocation); });
-  if (!invocation.common.out.empty()) summary += fmt::format("Wrote {}\n", invocation.common.out.string());
+  if (!invocation.common.out.empty())
+    summary += fmt::format("Wrote {}\n", invocation.common.out.string());
   if (!(std::cout << summary << std::flush) && errno != EPIPE) {
-    throw std::system_error(errno, std::generic_category(), "the work is done, but its summary was not printed");
+    throw std::system_error(errno, std::generic_category(),
+                            "the work is done, but its summary was not printed");
   }
 }
 

@@ -37,9 +37,10 @@ std::string seed_lines(const PreparedPair& pair, const SeedReport& seeds, double
     text += fmt::format(" Same-gene seeds: {} ({:.1f}%).", grouped(seeds.same_gene_seeds),
                         100 * static_cast<double>(seeds.same_gene_seeds) / count);
     if (4 * seeds.chance_seeds >= count) {
-      text += fmt::format("\nWarning: with {} samples, chance explains {} of these seeds. Raise "
-                          "--beta or --min-weight.", pair.tumor.samples.size(),
-                          2 * seeds.chance_seeds >= count ? "most or all" : "many");
+      text += fmt::format(
+          "\nWarning: with {} samples, chance explains {} of these seeds. Raise "
+          "--beta or --min-weight.",
+          pair.tumor.samples.size(), 2 * seeds.chance_seeds >= count ? "most or all" : "many");
     }
   }
   std::vector<std::string> edges;
@@ -63,8 +64,10 @@ std::string one_patient_line(const PreparedPair& pair, const MineResult& result)
   if (total == 0) return "No kept BiNet has over half its weight from one patient.\n";
   const auto most = std::ranges::max_element(by_sample);
   return fmt::format(
-      "One patient supplies over half the weight of {}, most often {} ({}); see top_sample_share.\n",
-      counted(total, "kept BiNet"), bare(pair.tumor.samples[most - by_sample.begin()]), grouped(*most));
+      "One patient supplies over half the weight of {}, most often {} ({}); see "
+      "top_sample_share.\n",
+      counted(total, "kept BiNet"), bare(pair.tumor.samples[most - by_sample.begin()]),
+      grouped(*most));
 }
 
 std::string cause_of_none(const PreparedPair& pair, const MineOptions& options,
@@ -74,8 +77,9 @@ std::string cause_of_none(const PreparedPair& pair, const MineOptions& options,
     const WeightedEdge& top = seeds.strongest[0];
     const std::uint32_t gene = pair.tumor.genes[top.tumor];
     if (gene == pair.stroma.genes[top.stroma]) {
-      return fmt::format("{} tracks itself in the other tissue, and so sets a threshold that leaves {}",
-                         bare(pair.genes[gene]), counted(seeds.seeds, "seed"));
+      return fmt::format(
+          "{} tracks itself in the other tissue, and so sets a threshold that leaves {}",
+          bare(pair.genes[gene]), counted(seeds.seeds, "seed"));
     }
   }
   return fmt::format("no seed grew to --min-genes {}", options.min_genes);
@@ -95,9 +99,10 @@ std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
   text += seed_lines(pair, result.seeds, *result.seeds.threshold);
   if (kept > 0) text += one_patient_line(pair, result);
   if (result.hint) {
-    text += fmt::format("Nothing is kept: {}. Try --min-weight {}, where the seeds expected by chance number {}.\n",
-                        cause_of_none(pair, options, result.seeds), result.hint->min_weight,
-                        approximate(result.hint->chance_seeds));
+    text += fmt::format(
+        "Nothing is kept: {}. Try --min-weight {}, where the seeds expected by chance number {}.\n",
+        cause_of_none(pair, options, result.seeds), result.hint->min_weight,
+        approximate(result.hint->chance_seeds));
   }
   return text;
 }
@@ -106,13 +111,14 @@ Settings mine_figures(const PreparedPair& pair, const MineResult& result) {
   const SeedReport& seeds = result.seeds;
   const std::size_t one_patient = std::ranges::count_if(result.binets, rests_on_one_patient);
   Settings figures = shape_for_record(pair);
-  figures.insert(figures.end(), {{"threshold", seeds.threshold ? Setting(*seeds.threshold) : Setting()},
-                                 {"seeds", seeds.seeds},
-                                 {"chance_seeds", seeds.chance_seeds},
-                                 {"same_gene_seeds", seeds.same_gene_seeds},
-                                 {"binets", result.binets.size()},
-                                 {"kept", kept_count(result)},
-                                 {"kept_from_one_patient", one_patient}});
+  figures.insert(figures.end(),
+                 {{"threshold", seeds.threshold ? Setting(*seeds.threshold) : Setting()},
+                  {"seeds", seeds.seeds},
+                  {"chance_seeds", seeds.chance_seeds},
+                  {"same_gene_seeds", seeds.same_gene_seeds},
+                  {"binets", result.binets.size()},
+                  {"kept", kept_count(result)},
+                  {"kept_from_one_patient", one_patient}});
   return figures;
 }
 

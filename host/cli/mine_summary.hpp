@@ -8,7 +8,8 @@
 
 namespace binet::cli {
 
-std::string mine_summary(const PreparedPair& pair, const MineOptions& options, const MineResult& result);
+std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
+                         const MineResult& result);
 
 /// The same figures, for run.json.
 Settings mine_figures(const PreparedPair& pair, const MineResult& result);

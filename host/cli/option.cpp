@@ -19,8 +19,12 @@ using Parser = std::function<bool(std::string_view)>;
 /// `parse` returns whether the text is `expected`.
 Option make(std::string name, std::string placeholder, std::string help, std::string expected,
             Parser parse, std::function<Setting()> get, Option::Kind kind = Option::Kind::value) {
-  Option option{.name = std::move(name), .placeholder = std::move(placeholder), .help = std::move(help),
-                .kind = kind, .set = {}, .get = std::move(get)};
+  Option option{.name = std::move(name),
+                .placeholder = std::move(placeholder),
+                .help = std::move(help),
+                .kind = kind,
+                .set = {},
+                .get = std::move(get)};
   option.set = [spelling = option.spelling(), expected = std::move(expected),
                 parse = std::move(parse)](std::string_view value) {
     if (parse(value)) return;
@@ -65,45 +69,52 @@ Option flag(std::string name, bool& target, std::string help) {
     target = value == "true";
     return target || value == "false";
   };
-  return make(std::move(name), "", std::move(help), "true or false", parse,
-              [&target] { return target; }, Option::Kind::flag);
+  return make(
+      std::move(name), "", std::move(help), "true or false", parse, [&target] { return target; },
+      Option::Kind::flag);
 }
 
 Option number(std::string name, double& target, std::string help) {
-  return make(std::move(name), "X", std::move(help), "a number",
-              [&target](std::string_view value) { return assign(target, parse_number(value)); },
-              [&target] { return target; });
+  return make(
+      std::move(name), "X", std::move(help), "a number",
+      [&target](std::string_view value) { return assign(target, parse_number(value)); },
+      [&target] { return target; });
 }
 
 Option number(std::string name, std::optional<double>& target, std::string help) {
-  return make(std::move(name), "X", std::move(help), "a number",
-              [&target](std::string_view value) { return assign(target, parse_number(value)); },
-              [&target] { return target ? Setting(*target) : Setting(); });
+  return make(
+      std::move(name), "X", std::move(help), "a number",
+      [&target](std::string_view value) { return assign(target, parse_number(value)); },
+      [&target] { return target ? Setting(*target) : Setting(); });
 }
 
 Option count(std::string name, std::uint64_t& target, std::string help) {
-  return make(std::move(name), "N", std::move(help), "a whole number, 0 or more",
-              [&target](std::string_view value) { return assign(target, parse_count(value)); },
-              [&target] { return target; });
+  return make(
+      std::move(name), "N", std::move(help), "a whole number, 0 or more",
+      [&target](std::string_view value) { return assign(target, parse_count(value)); },
+      [&target] { return target; });
 }
 
 Option size(std::string name, std::size_t& target, std::string help) {
-  return make(std::move(name), "SIZE", std::move(help), "a size such as 500M or 8G",
-              [&target](std::string_view value) { return assign(target, parse_size(value)); },
-              [&target] { return megabytes(target); });
+  return make(
+      std::move(name), "SIZE", std::move(help), "a size such as 500M or 8G",
+      [&target](std::string_view value) { return assign(target, parse_size(value)); },
+      [&target] { return megabytes(target); });
 }
 
 Option text(std::string name, std::string& target, std::string help) {
-  return make(std::move(name), "NAME", std::move(help), "a name",
-              [&target](std::string_view value) { return !(target = value).empty(); },
-              [&target] { return target; });
+  return make(
+      std::move(name), "NAME", std::move(help), "a name",
+      [&target](std::string_view value) { return !(target = value).empty(); },
+      [&target] { return target; });
 }
 
 Option path(std::string name, std::filesystem::path& target, std::string help) {
-  return make(std::move(name), "PATH", std::move(help), "a path",
-              [&target](std::string_view value) { return !(target = value).empty(); },
-              [&target] { return target.empty() ? Setting() : Setting(target.string()); },
-              Option::Kind::path);
+  return make(
+      std::move(name), "PATH", std::move(help), "a path",
+      [&target](std::string_view value) { return !(target = value).empty(); },
+      [&target] { return target.empty() ? Setting() : Setting(target.string()); },
+      Option::Kind::path);
 }
 
 Option list(std::string name, std::vector<std::string>& target, std::string help) {
@@ -111,8 +122,9 @@ Option list(std::string name, std::vector<std::string>& target, std::string help
     std::ranges::move(FieldReader(value, {.delimiter = ','}).record(), std::back_inserter(target));
     return std::ranges::none_of(target, &std::string::empty);
   };
-  return make(std::move(name), "A,B", std::move(help), "names joined by commas", parse,
-              [&target] { return target; }, Option::Kind::list);
+  return make(
+      std::move(name), "A,B", std::move(help), "names joined by commas", parse,
+      [&target] { return target; }, Option::Kind::list);
 }
 
 Option choice_by_index(std::string name, std::span<const std::string_view> names,

@@ -21,15 +21,18 @@ Options common_options(CommonSettings& common, const std::string& out_help) {
     options = {required(path("out", common.out, out_help)),
                flag("force", common.force, "Replace an --out that binet wrote")};
   }
-  options.insert(options.end(), {
-      text("device", common.device.device, "auto, cpu, cuda, cuda:N or cuda:all"),
-      text("simd", common.device.simd, "The CPU's instruction set: auto, avx512, avx2, sse4 or portable"),
-      count("threads", common.threads, "Threads to use"),
-      size("memory", common.memory, "Host memory to use at most"),
-      count("seed", common.seed, "Seed of all random draws"),
-      flag("quiet", common.quiet, "Show no progress and no notes"),
-      path("config", common.config, "TOML file of options; the command line overrides it"),
-  });
+  options.insert(
+      options.end(),
+      {
+          text("device", common.device.device, "auto, cpu, cuda, cuda:N or cuda:all"),
+          text("simd", common.device.simd,
+               "The CPU's instruction set: auto, avx512, avx2, sse4 or portable"),
+          count("threads", common.threads, "Threads to use"),
+          size("memory", common.memory, "Host memory to use at most"),
+          count("seed", common.seed, "Seed of all random draws"),
+          flag("quiet", common.quiet, "Show no progress and no notes"),
+          path("config", common.config, "TOML file of options; the command line overrides it"),
+      });
   return options;
 }
 
@@ -46,7 +49,10 @@ std::string help_of(const Option& option) {
 class Binding {
  public:
   Binding(CLI::App& root, Command& command, const CommonSettings& defaults)
-      : command_(command), description_(command.describe()), common_(defaults), options_(command.options()) {
+      : command_(command),
+        description_(command.describe()),
+        common_(defaults),
+        options_(command.options()) {
     const std::size_t own = options_.size();
     std::ranges::move(common_options(common_, description_.out), std::back_inserter(options_));
     app_ = add_subcommand(root);
@@ -75,10 +81,12 @@ class Binding {
       apply_config(common_.config, description_.name, options_, std::move(given));
     }
 
-    Invocation invocation{.command = description_.name, .arguments = arguments, .common = common_, .options = {}};
+    Invocation invocation{
+        .command = description_.name, .arguments = arguments, .common = common_, .options = {}};
     for (const Option& option : options_) {
       if (option.required && std::holds_alternative<std::nullptr_t>(option.get())) {
-        throw InputError(fmt::format("{} is required; see binet {} --help", option.spelling(), description_.name));
+        throw InputError(fmt::format("{} is required; see binet {} --help", option.spelling(),
+                                     description_.name));
       }
       invocation.options.emplace_back(option.name, option.get());
     }
@@ -91,7 +99,8 @@ class Binding {
     const std::size_t space = name.find(' ');
     if (space == std::string::npos) return root.add_subcommand(name, description_.summary);
     CLI::App* family = root.add_subcommand(name.substr(0, space), description_.summary);
-    return family->require_subcommand(1)->add_subcommand(name.substr(space + 1), description_.summary);
+    return family->require_subcommand(1)->add_subcommand(name.substr(space + 1),
+                                                         description_.summary);
   }
 
   CLI::Option* add_slot(const Option& option) {
@@ -100,7 +109,9 @@ class Binding {
     const std::string names =
         option.spelling() + (option.name == description_.positional ? "," + option.name : "");
     // Any value is taken here. Option::set parses them in order, so that the last one holds.
-    return app_->add_option(names, CLI::callback_t(), help)->type_name(option.placeholder)->take_all();
+    return app_->add_option(names, CLI::callback_t(), help)
+        ->type_name(option.placeholder)
+        ->take_all();
   }
 
   Command& command_;
@@ -120,7 +131,8 @@ std::optional<Selection> parse_arguments(const std::vector<std::string>& argumen
   root.require_subcommand(0, 1);
   const CommonSettings defaults;
   std::list<Binding> bindings;
-  for (const std::unique_ptr<Command>& command : commands) bindings.emplace_back(root, *command, defaults);
+  for (const std::unique_ptr<Command>& command : commands)
+    bindings.emplace_back(root, *command, defaults);
 
   try {
     root.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));

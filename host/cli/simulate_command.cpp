@@ -35,7 +35,8 @@ class SimulatePairCommand final : public Command {
     Job job(invocation);
     const std::size_t bytes = 2 * simulation_.genes * (simulation_.samples + 8) * sizeof(double);
     if (bytes > job.memory()) {
-      throw InputError(fmt::format("the two matrices take {}, which is more than --memory leaves", megabytes(bytes)));
+      throw InputError(fmt::format("the two matrices take {}, which is more than --memory leaves",
+                                   megabytes(bytes)));
     }
     job.progress().begin("simulate", 0);
     const SimulatedPair pair = simulate_pair(simulation_);

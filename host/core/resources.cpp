@@ -59,7 +59,8 @@ std::size_t available_threads() {
 std::size_t available_memory() {
   const double physical =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  auto bytes = static_cast<std::size_t>(std::min(physical, cgroup_limits().bytes.value_or(physical)));
+  auto bytes =
+      static_cast<std::size_t>(std::min(physical, cgroup_limits().bytes.value_or(physical)));
   rlimit address_space{};
   if (getrlimit(RLIMIT_AS, &address_space) == 0) {
     bytes = std::min<std::size_t>(bytes, address_space.rlim_cur);

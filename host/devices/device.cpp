@@ -37,8 +37,8 @@ std::optional<int> gpu_index(std::string_view device) {
       return index;
     }
   }
-  throw InputError(
-      fmt::format("--device is {}, but must be auto, cpu, cuda, cuda:N or cuda:all", shown(device)));
+  throw InputError(fmt::format("--device is {}, but must be auto, cpu, cuda, cuda:N or cuda:all",
+                               shown(device)));
 }
 
 void require_gpu(int index) {
@@ -66,9 +66,8 @@ void validate(const DeviceRequest& request) {
 Device open_device(const DeviceRequest& request, double multiply_adds) {
   validate(request);
   if (const std::optional<int> index = gpu_index(request.device)) {
-    return make_device(open_gpu(*index), request.device == "cuda:all"
-                                             ? "this job runs on one GPU"
-                                             : "as --device asks");
+    return make_device(open_gpu(*index), request.device == "cuda:all" ? "this job runs on one GPU"
+                                                                      : "as --device asks");
   }
   const auto on_cpu = [&](std::string reason) {
     return make_device(cpu::open_backend(request.simd), std::move(reason));

@@ -32,7 +32,8 @@ Answers solve(const PreparedPair& pair, Backend& backend) {
   answers.seeds =
       kernels->edges_from(floor.threshold(), answers.matrix.size()).value_or(std::vector<Edge>());
   std::vector<Edge> sample;
-  for (std::size_t i = 0; i < answers.seeds.size(); i += 1 + (answers.seeds.size() / sampled_seeds)) {
+  for (std::size_t i = 0; i < answers.seeds.size();
+       i += 1 + (answers.seeds.size() / sampled_seeds)) {
     sample.push_back(answers.seeds[i]);
   }
   answers.grown = kernels->grow(sample, {.c = 36, .tau = 2});

@@ -15,7 +15,9 @@ namespace {
 constexpr std::string_view content = "data set";
 
 /// Columns go by number, since a name may hold any character.
-std::string clinical_column(std::size_t index) { return fmt::format("clinical/cells/{}", index + 1); }
+std::string clinical_column(std::size_t index) {
+  return fmt::format("clinical/cells/{}", index + 1);
+}
 
 }  // namespace
 

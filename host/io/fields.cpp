@@ -50,7 +50,8 @@ std::vector<std::string> FieldReader::record() {
   std::size_t done = 0;
   for (; done < count; ++done) {
     const auto [stop, error] = fast_float::from_chars_advanced(at, end_, out[done], format);
-    if (error != std::errc() || stop == end_ || *stop != delimiter || !std::isfinite(out[done])) break;
+    if (error != std::errc() || stop == end_ || *stop != delimiter || !std::isfinite(out[done]))
+      break;
     at = stop + 1;
   }
   at_ = at;

@@ -97,12 +97,14 @@ Hdf5File::Hdf5File(std::filesystem::path path, std::string_view content)
   Handle file(*this, H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access));
   file_ = file;
   if (attribute("format") != fmt::format("binet {}", content)) {
-    throw InputError(fmt::format("{} is an HDF5 file, but not a binet {}", path_.string(), content));
+    throw InputError(
+        fmt::format("{} is an HDF5 file, but not a binet {}", path_.string(), content));
   }
   const std::string version = attribute("format_version").value_or("?");
   if (parse_number(version).value_or(HUGE_VAL) > format_version) {
-    throw InputError(fmt::format("{} has format version {}, and this binet reads up to {}; upgrade it",
-                                 path_.string(), version, format_version));
+    throw InputError(
+        fmt::format("{} has format version {}, and this binet reads up to {}; upgrade it",
+                    path_.string(), version, format_version));
   }
   file.release();
 }
@@ -125,7 +127,8 @@ void Hdf5File::set_attribute(const std::string& name, std::string_view value) {
   const auto lock = enter_library();
   const Handle type = text_type(H5T_VARIABLE);
   const Handle space(*this, H5Screate(H5S_SCALAR));
-  const Handle attribute(*this, H5Acreate2(file_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT));
+  const Handle attribute(*this,
+                         H5Acreate2(file_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT));
   const std::string text(value);
   const char* pointer = text.c_str();
   check(H5Awrite(attribute, type, static_cast<const void*>(&pointer)));
@@ -166,7 +169,8 @@ void Hdf5File::write_rows(const std::string& name, std::size_t first_row,
   Handle array = open_array(name);
   const Handle target(*this, H5Dget_space(array));
   check(H5Sselect_hyperslab(target, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
-  const Handle source(*this, H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr));
+  const Handle source(*this,
+                      H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr));
   check(H5Dwrite(array, native_type<Number>(), source, target, H5P_DEFAULT, values.data()));
   check(H5Dclose(array.release()));
 }
@@ -177,7 +181,8 @@ std::optional<std::string> Hdf5File::attribute(const std::string& name) const {
   const Handle attribute(*this, H5Aopen(file_, name.c_str(), H5P_DEFAULT));
   const Handle type(*this, H5Aget_type(attribute));
   const Handle space(*this, H5Aget_space(attribute));
-  if (H5Tis_variable_str(type) <= 0 || H5Sget_simple_extent_npoints(space) != 1) return std::nullopt;
+  if (H5Tis_variable_str(type) <= 0 || H5Sget_simple_extent_npoints(space) != 1)
+    return std::nullopt;
   char* text = nullptr;
   check(H5Aread(attribute, type, static_cast<void*>(&text)));
   std::string value = text == nullptr ? "" : text;
@@ -220,7 +225,8 @@ template <class Number>
 std::vector<Number> Hdf5File::read(const std::string& name) const {
   std::vector<Number> values = large_vector<Number>(element_count(shape(name)));
   const auto lock = enter_library();
-  check(H5Dread(open_array(name), native_type<Number>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  check(H5Dread(open_array(name), native_type<Number>(), H5S_ALL, H5S_ALL, H5P_DEFAULT,
+                values.data()));
   return values;
 }
 
@@ -234,9 +240,10 @@ void Hdf5File::check(std::int64_t result) const {
 }
 
 void Hdf5File::fail(std::string_view cause) const {
-  if (!reading_) throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), cause));
-  throw InputError(fmt::format("{} is cut off or damaged ({}); copy or import it again",
-                               path_.string(), cause));
+  if (!reading_)
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), cause));
+  throw InputError(
+      fmt::format("{} is cut off or damaged ({}); copy or import it again", path_.string(), cause));
 }
 
 Hdf5File::Handle Hdf5File::text_type(std::size_t bytes) const {
@@ -247,14 +254,16 @@ Hdf5File::Handle Hdf5File::text_type(std::size_t bytes) const {
   return type;
 }
 
-Hdf5File::Handle Hdf5File::create_array(const std::string& name, hid_t type, const Shape& shape) const {
+Hdf5File::Handle Hdf5File::create_array(const std::string& name, hid_t type,
+                                        const Shape& shape) const {
   // Groups that the library makes on the way would carry the time of day.
   const Handle group_creation(*this, H5Pcreate(H5P_GROUP_CREATE));
   check(H5Pset_obj_track_times(group_creation, false));
   for (std::size_t end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
     const std::string group = name.substr(0, end);
     if (contains(group)) continue;
-    check(H5Gclose(checked(H5Gcreate2(file_, group.c_str(), H5P_DEFAULT, group_creation, H5P_DEFAULT))));
+    check(H5Gclose(
+        checked(H5Gcreate2(file_, group.c_str(), H5P_DEFAULT, group_creation, H5P_DEFAULT))));
   }
 
   std::vector<hsize_t> extents(shape.begin(), shape.end());
@@ -276,8 +285,8 @@ Hdf5File::Handle Hdf5File::open_array(const std::string& name) const {
   return {*this, H5Dopen2(file_, name.c_str(), H5P_DEFAULT)};
 }
 
-#define BINET_HDF5_NUMBER(Number)                                                          \
-  template void Hdf5File::create<Number>(const std::string&, const Shape&);                \
+#define BINET_HDF5_NUMBER(Number)                                                               \
+  template void Hdf5File::create<Number>(const std::string&, const Shape&);                     \
   template void Hdf5File::write_rows(const std::string&, std::size_t, std::span<const Number>); \
   template std::vector<Number> Hdf5File::read(const std::string&) const;
 BINET_HDF5_NUMBER(float)

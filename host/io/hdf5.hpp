@@ -69,7 +69,8 @@ class Hdf5File {
   void check(std::int64_t result) const;
   [[noreturn]] void fail(std::string_view cause) const;
   [[nodiscard]] Handle text_type(std::size_t bytes) const;
-  [[nodiscard]] Handle create_array(const std::string& name, std::int64_t type, const Shape& shape) const;
+  [[nodiscard]] Handle create_array(const std::string& name, std::int64_t type,
+                                    const Shape& shape) const;
   [[nodiscard]] Handle open_array(const std::string& name) const;
 
   std::filesystem::path path_;

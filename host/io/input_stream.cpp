@@ -60,8 +60,8 @@ std::string InputStream::next_lines(std::size_t bytes) {
       return lines;
     }
     if (pending_.size() > longest_line) {
-      throw InputError(fmt::format("{} has a line longer than the limit of {}", name_,
-                                   megabytes(longest_line)));
+      throw InputError(
+          fmt::format("{} has a line longer than the limit of {}", name_, megabytes(longest_line)));
     }
     read_more(pending_.size());
   }
@@ -100,7 +100,8 @@ void InputStream::read_more(std::size_t bytes) {
   const char* message = gzerror(source_->file.get(), &status);  // it starts with the path
   if (status == Z_ERRNO) throw InputError(fmt::format("cannot read {}", message));
   if (status != Z_OK) {
-    throw InputError(fmt::format("{}. The gzip file is cut off or damaged; copy it again", message));
+    throw InputError(
+        fmt::format("{}. The gzip file is cut off or damaged; copy it again", message));
   }
   pending_.resize(held + count);
   XXH3_128bits_update(&source_->hash, &pending_[held], count);

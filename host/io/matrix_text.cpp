@@ -57,7 +57,8 @@ class BlockParser {
       return;
     }
     if (id.size() > max_id_bytes || id.find('\0') != std::string_view::npos) {
-      block_.error = fmt::format(", column 1: an id must be text of at most {} bytes", max_id_bytes);
+      block_.error =
+          fmt::format(", column 1: an id must be text of at most {} bytes", max_id_bytes);
       return;
     }
     block_.ids.emplace_back(id);
@@ -74,7 +75,8 @@ class BlockParser {
     while (!reader_.record_ended()) extra |= !reader_.field().empty();
     if (column == width_ && !extra) return;
     const std::size_t fields = FieldReader(line, layout_.dialect).record().size();
-    if (block_.error.empty() || fields <= width_) block_.error = ": " + ragged_row(fields, width_ + 1);
+    if (block_.error.empty() || fields <= width_)
+      block_.error = ": " + ragged_row(fields, width_ + 1);
   }
 
   bool parse_cell(std::string_view cell, std::size_t column, double& value) {
@@ -124,7 +126,9 @@ void check_header(std::string_view source, const Layout& layout) {
   }
   // Samples may be numbered 1, 2, 3 or 1.1, 1.2, but not to three decimals.
   const char mark = layout.dialect.decimal_mark;
-  const auto is_value = [&](const std::string& name) { return parse_number(name, mark) || is_missing(name); };
+  const auto is_value = [&](const std::string& name) {
+    return parse_number(name, mark) || is_missing(name);
+  };
   const auto is_precise = [&](const std::string& name) {
     return name.size() > 3 && name.find(mark) < name.size() - 3;
   };

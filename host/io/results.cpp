@@ -79,11 +79,12 @@ void write_kept_sets(const fs::path& folder, const PreparedPair& pair,
   }
   const IdLists genes{.ids = pair.genes,
                       .indices = [&](std::size_t row) { return std::span(kept[row]->genes); }};
-  write_gmt(folder, {"binets",
-                     kept.size(),
-                     {{"name", Texts([&](std::size_t row) { return std::string_view(names[row]); })},
-                      {"description", Texts([](std::size_t) { return "tumor and stroma genes"; })},
-                      {"genes", genes}}});
+  write_gmt(folder,
+            {"binets",
+             kept.size(),
+             {{"name", Texts([&](std::size_t row) { return std::string_view(names[row]); })},
+              {"description", Texts([](std::size_t) { return "tumor and stroma genes"; })},
+              {"genes", genes}}});
 }
 
 void store_ids(Hdf5File& file, const PreparedPair& pair) {
@@ -112,7 +113,8 @@ void store_profiles(Hdf5File& file, const std::string& side, const Profiles& pro
   std::vector<std::int32_t> values;
   for (std::size_t done = 0, next = 0; done < rows.size(); done = next, values.clear()) {
     for (; next < rows.size() && values.size() < buffered; ++next) {
-      values.insert(values.end(), profiles.row(rows[next]), profiles.row(rows[next]) + profiles.samples);
+      values.insert(values.end(), profiles.row(rows[next]),
+                    profiles.row(rows[next]) + profiles.samples);
     }
     file.write_rows<std::int32_t>(side + "/profiles", done, values);
   }
@@ -120,7 +122,8 @@ void store_profiles(Hdf5File& file, const std::string& side, const Profiles& pro
 
 }  // namespace
 
-void write_mine_results(const fs::path& folder, const PreparedPair& pair, const MineResult& result) {
+void write_mine_results(const fs::path& folder, const PreparedPair& pair,
+                        const MineResult& result) {
   const Table dropped = dropped_table(pair.dropped);
   const Table binets = binet_table(pair, result.binets);
   const auto write_store = [&] {
@@ -143,8 +146,9 @@ void write_correlation_results(const fs::path& folder, const PreparedPair& pair,
   const Shape shape = {pair.tumor.ids.size(), pair.stroma.ids.size()};
   const std::size_t bytes = shape[0] * shape[1] * sizeof(float);
   if (const std::uintmax_t free = fs::space(folder).available; bytes > free) {
-    throw std::runtime_error(fmt::format("no space on the disk: the matrix takes {}, and {} is free",
-                                         megabytes(bytes), megabytes(free)));
+    throw std::runtime_error(
+        fmt::format("no space on the disk: the matrix takes {}, and {} is free", megabytes(bytes),
+                    megabytes(free)));
   }
   const Table dropped = dropped_table(pair.dropped);
   write_tsv(folder, dropped);

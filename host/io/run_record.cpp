@@ -36,7 +36,8 @@ void write_run_record(const std::filesystem::path& folder, const RunRecord& reco
                {"seconds", Json::object()},
                {"peak_memory_bytes", record.peak_memory}};
   for (const auto& [option, input] : record.inputs) {
-    json["inputs"][option] = {{"path", input.path}, {"bytes", input.bytes}, {"xxh128", input.xxh128}};
+    json["inputs"][option] = {
+        {"path", input.path}, {"bytes", input.bytes}, {"xxh128", input.xxh128}};
   }
   for (const auto& [stage, seconds] : record.seconds) json["seconds"][stage] = seconds;
   std::set<std::string> files = {record_name};
@@ -44,7 +45,8 @@ void write_run_record(const std::filesystem::path& folder, const RunRecord& reco
     files.insert(entry.path().filename().string());
   }
   json["files"] = files;
-  write_lines(folder / record_name, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  write_lines(folder / record_name,
+              json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 std::vector<std::string> files_of_result(const std::filesystem::path& folder) {

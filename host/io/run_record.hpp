@@ -13,8 +13,8 @@
 
 namespace binet {
 
-using Setting =
-    std::variant<std::nullptr_t, bool, std::uint64_t, double, std::string, std::vector<std::string>>;
+using Setting = std::variant<std::nullptr_t, bool, std::uint64_t, double, std::string,
+                             std::vector<std::string>>;
 using Settings = std::vector<std::pair<std::string, Setting>>;
 
 struct RunRecord {

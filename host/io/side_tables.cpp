@@ -22,7 +22,9 @@ using Row = std::vector<std::string>;
 class TextTable {
  public:
   explicit TextTable(InputStream& stream)
-      : source_(stream.name()), text_(stream.read_all()), layout_(find_layout(source_, text_, true)) {}
+      : source_(stream.name()),
+        text_(stream.read_all()),
+        layout_(find_layout(source_, text_, true)) {}
 
   [[nodiscard]] const Row& header() const { return layout_.header; }
   [[nodiscard]] char decimal_mark() const { return layout_.dialect.decimal_mark; }
@@ -67,8 +69,8 @@ std::size_t id_column(const TextTable& table) {
 }
 
 std::size_t symbol_column(const Row& header, std::size_t ids) {
-  static constexpr std::array<std::string_view, 6> names = {
-      "genesymbol", "symbol", "hugosymbol", "hgncsymbol", "gene", "genename"};
+  static constexpr std::array<std::string_view, 6> names = {"genesymbol", "symbol", "hugosymbol",
+                                                            "hgncsymbol", "gene",   "genename"};
   for (const std::string_view name : names) {
     for (std::size_t column = ids + 1; column < header.size(); ++column) {
       std::string plain = lowercase(header[column]);
@@ -94,7 +96,8 @@ Clinical read_clinical(InputStream& stream) {
   Clinical clinical;
   for (const std::string& name : std::span(table.header()).subspan(ids + 1)) {
     if (std::ranges::count(table.header(), name) > 1 && !name.empty()) {
-      throw InputError(fmt::format("{}: two columns are named {}; rename one", stream.name(), shown(name)));
+      throw InputError(
+          fmt::format("{}: two columns are named {}; rename one", stream.name(), shown(name)));
     }
     clinical.columns.push_back({.name = name, .cells = {}});
   }
@@ -109,7 +112,8 @@ Clinical read_clinical(InputStream& stream) {
     for (std::size_t column = 0; column < clinical.columns.size(); ++column) {
       std::string& cell = row[ids + 1 + column];
       if (is_missing(cell)) cell.clear();
-      if (table.decimal_mark() == ',' && parse_number(cell, ',')) std::ranges::replace(cell, ',', '.');
+      if (table.decimal_mark() == ',' && parse_number(cell, ','))
+        std::ranges::replace(cell, ',', '.');
       clinical.columns[column].cells.push_back(std::move(cell));
     }
   });

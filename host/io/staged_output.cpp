@@ -113,7 +113,8 @@ void StagedOutput::check_replaceable() const {
     throw InputError(fmt::format("{} {}", out_.string(), cause));
   };
   if (!force_) refuse("exists. Choose another --out, or add --force to replace it");
-  constexpr std::string_view foreign = "was not written by binet, so --force leaves it. Choose another --out";
+  constexpr std::string_view foreign =
+      "was not written by binet, so --force leaves it. Choose another --out";
   if (kind_ == Kind::data_set) {
     if (!fs::is_regular_file(out_) || !is_data_set(out_)) refuse(foreign);
     return;
@@ -124,8 +125,10 @@ void StagedOutput::check_replaceable() const {
     const std::string name = entry.path().filename().string();
     if (is_litter(name) || std::ranges::find(own, name) != own.end()) continue;
     if (own.empty()) refuse(foreign);
-    refuse(fmt::format("holds {}, which binet did not write and --force would delete. Move it, or "
-                       "choose another --out", shown(name)));
+    refuse(
+        fmt::format("holds {}, which binet did not write and --force would delete. Move it, or "
+                    "choose another --out",
+                    shown(name)));
   }
 }
 
@@ -133,8 +136,10 @@ void StagedOutput::lock() {
   const fs::path lock_path = partial_ / lock_name;
   if (fs::exists(partial_) && !fs::exists(lock_path) &&
       (!fs::is_directory(partial_) || !fs::is_empty(partial_))) {
-    throw InputError(fmt::format("{} is in the way, and binet did not write it. Move it, or choose "
-                                 "another --out", partial_.string()));
+    throw InputError(
+        fmt::format("{} is in the way, and binet did not write it. Move it, or choose "
+                    "another --out",
+                    partial_.string()));
   }
   std::error_code error;
   fs::create_directories(partial_, error);
@@ -147,7 +152,7 @@ void StagedOutput::lock() {
   }
   // Any other failure means a file system without locks, such as Lustre by default.
   const bool held = flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  struct stat status {};
+  struct stat status{};
   const bool just_removed = fstat(lock_, &status) == 0 && status.st_nlink == 0;
   if (held || just_removed) {
     close(lock_);

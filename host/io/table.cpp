@@ -37,8 +37,9 @@ LineFormatter cell_formatter(const Reals& cells, char /*list_separator*/) {
     const double value = cells(row);
     if (std::isnan(value)) return out.append(std::string_view("NA"));
     std::array<char, 32> text{};
-    out.append(text.data(),
-               std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr);
+    out.append(
+        text.data(),
+        std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr);
   };
 }
 
@@ -148,7 +149,8 @@ void write_tsv(const std::filesystem::path& folder, const Table& table) {
 void store(Hdf5File& file, const Table& table) {
   for (const Column& column : table.columns) {
     const std::string name = table.name + '/' + column.name;
-    std::visit([&](const auto& cells) { store_column(file, name, table.rows, cells); }, column.cells);
+    std::visit([&](const auto& cells) { store_column(file, name, table.rows, cells); },
+               column.cells);
   }
 }
 

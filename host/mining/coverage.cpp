@@ -33,7 +33,8 @@ std::vector<std::vector<std::uint32_t>> SeedCoverage::seeds_inside(
       for (const std::uint32_t y : binets[index].stroma) is_member[y] = 1;
       found.clear();
       for (const std::uint32_t x : binets[index].tumor) {
-        for (const Entry entry : std::span(entries_).subspan(offsets_[x], offsets_[x + 1] - offsets_[x])) {
+        for (const Entry entry :
+             std::span(entries_).subspan(offsets_[x], offsets_[x + 1] - offsets_[x])) {
           if (is_member[entry.stroma] != 0 && is_open(entry.seed)) found.push_back(entry.seed);
         }
       }

@@ -124,6 +124,7 @@ MineResult mine(const PreparedPair& pair, const MineOptions& options, const Devi
                 Progress& progress) {
   validate(options);
   const MiningBudget budget(pair, options.memory, options.max_seeds);
+  progress.begin("upload", 0);
   const std::unique_ptr<PairKernels> kernels =
       device.backend->load_pair(pair.tumor.profiles, pair.stroma.profiles, budget.kernel_bytes);
   const Seeds seeds = find_seeds(pair, options, budget, *kernels, progress);

@@ -101,7 +101,10 @@ void drop_incomplete(const Covariate& covariate, const Expression& tumor, const 
                      std::vector<Patient>& patients, std::vector<Dropped>& dropped,
                      Progress& progress) {
   std::vector<std::string> ids;
-  Dropped entry{.source = "", .kind = "sample", .id = "", .action = "dropped",
+  Dropped entry{.source = "",
+                .kind = "sample",
+                .id = "",
+                .action = "dropped",
                 .reason = "no value for covariate " + covariate.name()};
   const auto record = [&](std::string_view side, const std::string& id) {
     entry.source = side;
@@ -118,9 +121,10 @@ void drop_incomplete(const Covariate& covariate, const Expression& tumor, const 
   const std::string fact = fmt::format("{} with no value for {}: {}", counted(ids.size(), "sample"),
                                        shown(covariate.name()), examples(ids));
   if (patients.size() < min_samples) {
-    throw InputError(fmt::format("--covariates leaves under {} samples. The clinical table's first "
-                                 "column must hold the sample ids; there are {}",
-                                 min_samples, fact));
+    throw InputError(
+        fmt::format("--covariates leaves under {} samples. The clinical table's first "
+                    "column must hold the sample ids; there are {}",
+                    min_samples, fact));
   }
   progress.note("left out " + fact);
 }
@@ -166,9 +170,9 @@ CovariateSpace covariate_space(const Expression& tumor, const Expression& stroma
     progress.note(fmt::format("regressing out {} as {}", shown(covariate.name()), reading));
   }
   if (patients.size() < min_samples + space.terms()) {
-    throw InputError(fmt::format("--covariates has {}, which need at least {} samples; there are {}",
-                                 counted(space.terms(), "term"), min_samples + space.terms(),
-                                 patients.size()));
+    throw InputError(
+        fmt::format("--covariates has {}, which need at least {} samples; there are {}",
+                    counted(space.terms(), "term"), min_samples + space.terms(), patients.size()));
   }
   return space;
 }

@@ -54,7 +54,8 @@ PreparedPair prepare_pair(Expression tumor, Expression stroma, const PrepareOpti
   check_shape(stroma);
   progress.begin("prepare", 0);
   PreparedPair pair;
-  std::vector<Patient> patients = pair_samples(tumor, stroma, options.pairs, pair.dropped, progress);
+  std::vector<Patient> patients =
+      pair_samples(tumor, stroma, options.pairs, pair.dropped, progress);
   if (patients.size() < min_samples) {
     throw InputError(fmt::format("{} and {} have {} in common, and correlations need at least {}",
                                  tumor.source, stroma.source, counted(patients.size(), "sample"),
@@ -66,15 +67,19 @@ PreparedPair prepare_pair(Expression tumor, Expression stroma, const PrepareOpti
 
   const auto prepare = [&](Expression& expression, const char* side, std::size_t Patient::* column,
                            bool negate) {
-    TissuePlan plan{.side = side, .columns = {}, .variance_filter = options.variance_filter,
-                    .method = options.method, .negate = negate};
+    TissuePlan plan{.side = side,
+                    .columns = {},
+                    .variance_filter = options.variance_filter,
+                    .method = options.method,
+                    .negate = negate};
     for (const Patient& patient : patients) plan.columns.push_back(patient.*column);
     return prepare_tissue(std::move(expression), plan, covariates);
   };
   PreparedTissue x;
   PreparedTissue y;
-  run_both([&] { x = prepare(tumor, "tumor", &Patient::tumor, false); },
-           [&] { y = prepare(stroma, "stroma", &Patient::stroma, options.sign == Sign::negative); });
+  run_both(
+      [&] { x = prepare(tumor, "tumor", &Patient::tumor, false); },
+      [&] { y = prepare(stroma, "stroma", &Patient::stroma, options.sign == Sign::negative); });
 
   pair.genes = index_genes(x, y);
   for (PreparedTissue* side : {&x, &y}) {

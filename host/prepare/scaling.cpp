@@ -78,8 +78,9 @@ Scale resolve_scale(const Expression& expression) {
   const double floor = expression.floor.value_or(no_floor);
   const Census census = take_census(expression.values, floor);
   if (std::max(census.greatest, -census.least) > greatest_value) {
-    throw InputError(fmt::format("{} holds a value beyond {:g} in size, which is no expression level",
-                                 expression.source, greatest_value));
+    throw InputError(
+        fmt::format("{} holds a value beyond {:g} in size, which is no expression level",
+                    expression.source, greatest_value));
   }
   Scale scale = expression.scale;
   if (scale == Scale::automatic && census.large * 100 <= census.nonzero) scale = Scale::log2;

@@ -19,13 +19,17 @@
 namespace binet {
 namespace {
 
-enum class Fate : std::uint8_t { used, no_gene, too_many_gaps, constant, least_variable, explained };
-constexpr std::array<std::string_view, 6> reasons = {"",
-                                                     "no gene in the annotation",
-                                                     "over 20% missing",
-                                                     "constant",
-                                                     "under the variance filter",
-                                                     "explained by the covariates"};
+enum class Fate : std::uint8_t {
+  used,
+  no_gene,
+  too_many_gaps,
+  constant,
+  least_variable,
+  explained
+};
+constexpr std::array<std::string_view, 6> reasons = {
+    "",         "no gene in the annotation", "over 20% missing",
+    "constant", "under the variance filter", "explained by the covariates"};
 
 struct Row {
   std::span<double> values;  ///< the chosen samples, at the start of the row's own storage
@@ -150,8 +154,9 @@ PreparedTissue prepare_tissue(Expression expression, const TissuePlan& plan,
   for_each_part(rows.size(), 64, [&](std::size_t begin, std::size_t end) {
     std::vector<double> scratch;
     for (std::size_t i = begin; i < end; ++i) {
-      rows[i] = genes[order[i]].empty() ? Row{.values = {}, .fate = Fate::no_gene}
-                                        : clean_row(expression.row(order[i]), plan.columns, scratch);
+      rows[i] = genes[order[i]].empty()
+                    ? Row{.values = {}, .fate = Fate::no_gene}
+                    : clean_row(expression.row(order[i]), plan.columns, scratch);
     }
   });
   filter_by_variance(rows, plan.variance_filter);
@@ -159,18 +164,20 @@ PreparedTissue prepare_tissue(Expression expression, const TissuePlan& plan,
 
   const std::vector<std::uint32_t> used = used_rows(rows);
   const std::string changes = account_for(rows, ids, plan.side, prepared.dropped);
-  if (used.empty()) throw InputError(fmt::format("{}: no row is left{}", expression.source, changes));
-  prepared.summary = fmt::format("{}: scale {} ({}); using {} of {}{}", plan.side,
-                                 name_of(tissue.scale),
-                                 expression.scale == Scale::automatic ? "detected" : "stated",
-                                 grouped(used.size()), counted(rows.size(), "row"), changes);
+  if (used.empty())
+    throw InputError(fmt::format("{}: no row is left{}", expression.source, changes));
+  prepared.summary =
+      fmt::format("{}: scale {} ({}); using {} of {}{}", plan.side, name_of(tissue.scale),
+                  expression.scale == Scale::automatic ? "detected" : "stated",
+                  grouped(used.size()), counted(rows.size(), "row"), changes);
 
   tissue.profiles = make_profiles(rows, used, plan.negate);
   for (const std::uint32_t i : used) {
     tissue.ids.push_back(std::move(ids[i]));
     prepared.genes.push_back(std::move(genes[order[i]]));
   }
-  for (const std::size_t column : plan.columns) tissue.samples.push_back(expression.samples[column]);
+  for (const std::size_t column : plan.columns)
+    tissue.samples.push_back(expression.samples[column]);
   return prepared;
 }
 

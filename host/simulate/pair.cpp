@@ -20,7 +20,8 @@ enum Stream : std::uint8_t { factors, placement, levels, noise };
 std::vector<std::string> numbered(std::string_view prefix, std::size_t count) {
   const std::size_t digits = std::to_string(count).size();
   std::vector<std::string> ids;
-  for (std::size_t i = 1; i <= count; ++i) ids.push_back(fmt::format("{}{:0{}}", prefix, i, digits));
+  for (std::size_t i = 1; i <= count; ++i)
+    ids.push_back(fmt::format("{}{:0{}}", prefix, i, digits));
   return ids;
 }
 

@@ -43,7 +43,8 @@ class EdgeFloor {
 
   void observe(Weight weight) {
     strongest_ = std::max(strongest_, weight);
-    const double wanted = share_of_threshold * static_cast<double>(std::min(threshold(), strongest_));
+    const double wanted =
+        share_of_threshold * static_cast<double>(std::min(threshold(), strongest_));
     level_ = std::max(level_, level_of(static_cast<Weight>(wanted)) - 1);
   }
 

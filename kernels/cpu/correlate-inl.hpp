@@ -1,4 +1,5 @@
-// The two passes over the tumor x stroma matrix: one writes it out, one keeps only its strong edges.
+// The two passes over the tumor x stroma matrix: one writes it out, one keeps only its strong
+// edges.
 
 #if defined(BINET_CPU_CORRELATE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef BINET_CPU_CORRELATE_INL
@@ -63,10 +64,11 @@ inline void correlate(const Profiles& tumor, const Profiles& stroma, std::size_t
   const std::size_t strip = PackedColumns<Doubles>::columns_within(stroma, bytes);
   for (std::size_t column = 0; column < stroma.rows; column += strip) {
     const PackedColumns<Doubles> columns(stroma, column, std::min(strip, stroma.rows - column));
-    for_each_block(out.size() / stroma.rows, 4 * tile_rows, [&](std::size_t first, std::size_t count) {
-      correlate_block(PackedRows<Doubles>(tumor, first_row + first, count), count, columns,
-                      stroma.rows, &out[first * stroma.rows]);
-    });
+    for_each_block(out.size() / stroma.rows, 4 * tile_rows,
+                   [&](std::size_t first, std::size_t count) {
+                     correlate_block(PackedRows<Doubles>(tumor, first_row + first, count), count,
+                                     columns, stroma.rows, &out[first * stroma.rows]);
+                   });
   }
 }
 
@@ -94,8 +96,8 @@ HWY_NOINLINE Candidates* screen_panel(const PackedRows<Arithmetic>& rows,
 #pragma GCC unroll 16
     for (std::size_t row = 0; row < tile_rows; ++row) {
       const std::uint64_t columns =
-          lanes_above(tag, tile.left[row], bars) |
-          lanes_above(tag, tile.right[row], bars) << Shape<Arithmetic>::lanes;
+          lanes_above(tag, tile.left[row], bars) | lanes_above(tag, tile.right[row], bars)
+                                                       << Shape<Arithmetic>::lanes;
       *out = {.columns = columns, .row = (index * tile_rows) + row};
       out += columns != 0 ? 1 : 0;
     }
@@ -103,7 +105,8 @@ HWY_NOINLINE Candidates* screen_panel(const PackedRows<Arithmetic>& rows,
   return out;
 }
 
-/// Finds the edges above the floor: a screen in low precision, then the exact weight of what passes.
+/// Finds the edges above the floor: a screen in low precision, then the exact weight of what
+/// passes.
 template <class Arithmetic>
 class EdgeSearch {
  public:
@@ -116,11 +119,12 @@ class EdgeSearch {
     for (std::size_t begin = 0; begin < stroma_.rows; begin += strip) {
       const std::size_t end = std::min(begin + strip, stroma_.rows);
       const PackedColumns<Arithmetic> columns(stroma_, begin, end - begin);
-      for_each_block(tumor_.rows, PackedRows<Arithmetic>::block_rows(tumor_),
-                     [&](std::size_t first, std::size_t rows) {
-                       search_block(first, rows, columns);
-                       progress.advance((rows * end / stroma_.rows) - (rows * begin / stroma_.rows));
-                     });
+      for_each_block(
+          tumor_.rows, PackedRows<Arithmetic>::block_rows(tumor_),
+          [&](std::size_t first, std::size_t rows) {
+            search_block(first, rows, columns);
+            progress.advance((rows * end / stroma_.rows) - (rows * begin / stroma_.rows));
+          });
     }
   }
 
@@ -135,7 +139,7 @@ class EdgeSearch {
   }
 
   void search_block(std::size_t first_row, std::size_t count,
-                           const PackedColumns<Arithmetic>& columns) {
+                    const PackedColumns<Arithmetic>& columns) {
     constexpr std::size_t handover = 4096;
     if (collector_.hopeless()) return;
     const PackedRows<Arithmetic> rows(tumor_, first_row, count);

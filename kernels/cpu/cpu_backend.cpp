@@ -159,8 +159,8 @@ std::unique_ptr<Backend> open_backend(std::string_view simd) {
   for (const SimdKernels& kernels : supported_kernels()) {
     if (simd == "auto" || simd == kernels.name) return std::make_unique<CpuBackend>(kernels);
   }
-  throw InputError(fmt::format("--simd {}: this processor offers {}", simd,
-                               fmt::join(simd_targets(), ", ")));
+  throw InputError(
+      fmt::format("--simd {}: this processor offers {}", simd, fmt::join(simd_targets(), ", ")));
 }
 
 }  // namespace binet::cpu

@@ -8,7 +8,8 @@ namespace {
 
 void check(cublasStatus_t status, const char* action) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw std::runtime_error(std::string("cuBLAS could not ") + action + ": " + cublas().status_text(status));
+  throw std::runtime_error(std::string("cuBLAS could not ") + action + ": " +
+                           cublas().status_text(status));
 }
 
 }  // namespace
@@ -25,7 +26,8 @@ void Blas::inner_products(const double* rows, std::size_t row_count, const doubl
   const auto k = static_cast<int>(length);
   const double one = 1;
   const double zero = 0;
-  check(cublas().dgemm(handle_, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one, columns, k, rows, k, &zero, out, m),
+  check(cublas().dgemm(handle_, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one, columns, k, rows, k, &zero,
+                       out, m),
         "multiply");
 }
 

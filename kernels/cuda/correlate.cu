@@ -11,7 +11,8 @@ std::size_t tile_side(ProfileView tumor, ProfileView stroma, std::size_t bytes) 
   const auto bytes_at = [&](std::size_t length) {
     const std::size_t rows = std::min<std::size_t>(length, tumor.rows);
     const std::size_t columns = std::min<std::size_t>(length, stroma.rows);
-    return (rows * columns * (sizeof(double) + sizeof(float))) + ((rows + columns) * tumor.stride * sizeof(double));
+    return (rows * columns * (sizeof(double) + sizeof(float))) +
+           ((rows + columns) * tumor.stride * sizeof(double));
   };
   while (side > 1 && bytes_at(side) > bytes) side /= 2;
   return side;
@@ -19,7 +20,8 @@ std::size_t tile_side(ProfileView tumor, ProfileView stroma, std::size_t bytes) 
 
 }  // namespace
 
-TiledProduct::TiledProduct(const Blas& blas, ProfileView tumor, ProfileView stroma, std::size_t bytes)
+TiledProduct::TiledProduct(const Blas& blas, ProfileView tumor, ProfileView stroma,
+                           std::size_t bytes)
     : blas_(blas),
       tumor_(tumor),
       stroma_(stroma),
@@ -33,9 +35,11 @@ Tile TiledProduct::compute(std::size_t first_row, std::size_t end_row, std::size
   const std::size_t rows = std::min(tile_rows_, end_row - first_row);
   const std::size_t columns = std::min(tile_columns_, stroma_.rows - first_column);
   launch(widen_profiles, {.blocks = rows, .threads = row_threads}, tumor_, first_row, rows_.data());
-  launch(widen_profiles, {.blocks = columns, .threads = row_threads}, stroma_, first_column, columns_.data());
+  launch(widen_profiles, {.blocks = columns, .threads = row_threads}, stroma_, first_column,
+         columns_.data());
   // Every partial sum is a whole number under 2^53, so the product is exact in any order.
-  blas_.inner_products(rows_.data(), rows, columns_.data(), columns, tumor_.stride, weights_.data());
+  blas_.inner_products(rows_.data(), rows, columns_.data(), columns, tumor_.stride,
+                       weights_.data());
   return {.weights = weights_.data(),
           .first_row = static_cast<std::uint32_t>(first_row),
           .rows = static_cast<std::uint32_t>(rows),
@@ -50,10 +54,12 @@ void TiledProduct::correlate(std::size_t first_row, std::span<float> out) {
   for (std::size_t row = first_row; row < end_row; row += tile_rows_) {
     for (std::size_t column = 0; column < width; column += tile_columns_) {
       const Tile tile = compute(row, end_row, column);
-      launch(round_to_correlations, {.blocks = tile.rows, .threads = row_threads}, tile, correlations_.data());
+      launch(round_to_correlations, {.blocks = tile.rows, .threads = row_threads}, tile,
+             correlations_.data());
       const std::size_t row_bytes = tile.columns * sizeof(float);
       check(cudaMemcpy2D(&out[((row - first_row) * width) + column], width * sizeof(float),
-                         correlations_.data(), row_bytes, row_bytes, tile.rows, cudaMemcpyDeviceToHost),
+                         correlations_.data(), row_bytes, row_bytes, tile.rows,
+                         cudaMemcpyDeviceToHost),
             "finish its work");
     }
   }
@@ -63,8 +69,8 @@ Tally TiledProduct::select(const Tile& tile, Weight least, DeviceArray<std::uint
                            std::size_t listed) {
   const Tally start{.edges = listed, .strongest = 0};
   tally_.upload({&start, 1});
-  launch(select_edges, {.blocks = tile.rows, .threads = row_threads}, tile, static_cast<double>(least),
-         edges.data(), edges.size(), tally_.data());
+  launch(select_edges, {.blocks = tile.rows, .threads = row_threads}, tile,
+         static_cast<double>(least), edges.data(), edges.size(), tally_.data());
   return tally_.download(1)[0];
 }
 

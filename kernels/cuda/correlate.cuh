@@ -1,5 +1,5 @@
-// Kernels around the matrix product. A tile is a packed row-major block of exact weights, as doubles.
-// In each kernel a block takes one row, and its threads stride along it.
+// Kernels around the matrix product. A tile is a packed row-major block of exact weights, as
+// doubles. In each kernel a block takes one row, and its threads stride along it.
 #pragma once
 
 #include <cstddef>
@@ -28,8 +28,8 @@ __global__ void round_to_correlations(Tile tile, float* out) {
   }
 }
 
-/// Appends the edges of weight `least` or more, in no order, and raises the tally's greatest weight.
-/// The tally counts on past `capacity`, where nothing is written.
+/// Appends the edges of weight `least` or more, in no order, and raises the tally's greatest
+/// weight. The tally counts on past `capacity`, where nothing is written.
 __global__ void select_edges(Tile tile, double least, std::uint64_t* edges, std::size_t capacity,
                              Tally* tally) {
   constexpr unsigned loads_in_flight = 4;
@@ -48,8 +48,10 @@ __global__ void select_edges(Tile tile, double least, std::uint64_t* edges, std:
       if (loaded[i] < least) continue;
       const Counter slot = atomicAdd(&tally->edges, Counter{1});
       if (slot >= capacity) continue;
-      edges[slot] = ListedEdge::make(tile.first_row + blockIdx.x, tile.first_column + base + (i * row_threads),
-                                     level_of(static_cast<Weight>(loaded[i]))).bits;
+      edges[slot] = ListedEdge::make(tile.first_row + blockIdx.x,
+                                     tile.first_column + base + (i * row_threads),
+                                     level_of(static_cast<Weight>(loaded[i])))
+                        .bits;
     }
   }
   for (int step = warp_size / 2; step > 0; step /= 2) {

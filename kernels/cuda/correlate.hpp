@@ -39,9 +39,10 @@ class TiledProduct {
   /// Fills `out`, on the host, with whole rows of correlations from `first_row` on.
   void correlate(std::size_t first_row, std::span<float> out);
 
-  /// Writes the tile's edges of positive weight `least` or more after the first `listed` of `edges`.
-  /// The tally counts both kinds; if it passes the array's size, some were not written.
-  Tally select(const Tile& tile, Weight least, DeviceArray<std::uint64_t>& edges, std::size_t listed);
+  /// Writes the tile's edges of positive weight `least` or more after the first `listed` of
+  /// `edges`. The tally counts both kinds; if it passes the array's size, some were not written.
+  Tally select(const Tile& tile, Weight least, DeviceArray<std::uint64_t>& edges,
+               std::size_t listed);
 
  private:
   const Blas& blas_;

@@ -14,7 +14,8 @@ void* open_library() {
   for (const std::string folder : {"", "/usr/local/cuda/lib64/"}) {
     if (void* library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
   }
-  throw std::runtime_error("cannot load " + name + "; install cuBLAS, or add its folder to LD_LIBRARY_PATH");
+  throw std::runtime_error("cannot load " + name +
+                           "; install cuBLAS, or add its folder to LD_LIBRARY_PATH");
 }
 
 template <class Function>

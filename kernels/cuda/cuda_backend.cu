@@ -30,7 +30,8 @@ Gpu gpu_of(const cudaDeviceProp& properties) {
 }
 
 struct DeviceProfiles {
-  explicit DeviceProfiles(const Profiles& profiles) : values(profiles.values), view(view_of(profiles)) {
+  explicit DeviceProfiles(const Profiles& profiles)
+      : values(profiles.values), view(view_of(profiles)) {
     view.values = values.data();
   }
 
@@ -40,12 +41,19 @@ struct DeviceProfiles {
 
 class CudaPair final : public PairKernels {
  public:
-  CudaPair(int index, int multiprocessors, const Blas& blas, const Profiles& tumor, const Profiles& stroma)
-      : index_(index), multiprocessors_(multiprocessors), blas_(blas), tumor_(tumor), stroma_(stroma) {}
+  CudaPair(int index, int multiprocessors, const Blas& blas, const Profiles& tumor,
+           const Profiles& stroma)
+      : index_(index),
+        multiprocessors_(multiprocessors),
+        blas_(blas),
+        tumor_(tumor),
+        stroma_(stroma) {}
 
   void correlate(std::size_t first_row, std::span<float> out) override {
     select_device(index_);
-    if (!product_) product_ = std::make_unique<TiledProduct>(blas_, tumor_.view, stroma_.view, free_device_bytes() / 2);
+    if (!product_)
+      product_ =
+          std::make_unique<TiledProduct>(blas_, tumor_.view, stroma_.view, free_device_bytes() / 2);
     product_->correlate(first_row, out);
   }
 
@@ -118,7 +126,8 @@ class CudaBackend final : public Backend {
 }  // namespace
 
 std::string build_description() {
-  return "CUDA " + std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10);
+  return "CUDA " + std::to_string(CUDART_VERSION / 1000) + "." +
+         std::to_string(CUDART_VERSION % 1000 / 10);
 }
 
 Inventory find_gpus() {
@@ -130,7 +139,8 @@ Inventory find_gpus() {
   } else if (status != cudaSuccess || count == 0) {
     inventory.why_none = cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status);
   } else {
-    for (int index = 0; index < count; ++index) inventory.gpus.push_back(gpu_of(properties_of(index)));
+    for (int index = 0; index < count; ++index)
+      inventory.gpus.push_back(gpu_of(properties_of(index)));
   }
   return inventory;
 }

@@ -46,7 +46,8 @@ void DeviceGraph::collect(const Blas& blas, EdgeFloor& floor, Progress& progress
     return tally.edges;
   };
   for (std::size_t row = 0; row < tumor.rows; row += product.tile_rows()) {
-    for (std::size_t column = 0; column < stroma.rows && !floor.hopeless(); column += product.tile_columns()) {
+    for (std::size_t column = 0; column < stroma.rows && !floor.hopeless();
+         column += product.tile_columns()) {
       const Tile tile = product.compute(row, tumor.rows, column);
       // Until the floor has seen a weight, it would list half of the tile.
       if (floor.strongest() == 0) select(tile, std::numeric_limits<Weight>::max());
@@ -65,7 +66,8 @@ void DeviceGraph::collect(const Blas& blas, EdgeFloor& floor, Progress& progress
 
 void DeviceGraph::drop_edges_to(std::int32_t level) {
   std::uint64_t* begin = edges_.data();
-  edge_count_ = thrust::remove_if(BINET_ON_DEVICE, begin, begin + edge_count_, LevelAtMost{level}) - begin;
+  edge_count_ =
+      thrust::remove_if(BINET_ON_DEVICE, begin, begin + edge_count_, LevelAtMost{level}) - begin;
 }
 
 void DeviceGraph::list_and_reverse(SideView& side, Lists& lists) {
@@ -75,10 +77,10 @@ void DeviceGraph::list_and_reverse(SideView& side, Lists& lists) {
 
   lists = {.offsets = DeviceArray<std::uint64_t>(side.profiles.rows + 1),
            .neighbours = DeviceArray<Neighbour>(edge_count_)};
-  const auto first_words =
-      thrust::make_transform_iterator(thrust::counting_iterator<std::uint32_t>(0), FirstWordOfRow());
-  thrust::lower_bound(BINET_ON_DEVICE, begin, end, first_words, first_words + (side.profiles.rows + 1),
-                      lists.offsets.data());
+  const auto first_words = thrust::make_transform_iterator(
+      thrust::counting_iterator<std::uint32_t>(0), FirstWordOfRow());
+  thrust::lower_bound(BINET_ON_DEVICE, begin, end, first_words,
+                      first_words + (side.profiles.rows + 1), lists.offsets.data());
   thrust::transform(BINET_ON_DEVICE, begin, end, lists.neighbours.data(), AsNeighbour{view_.floor});
   thrust::transform(BINET_ON_DEVICE, begin, end, begin, Reversed());
   side.offsets = lists.offsets.data();
@@ -96,9 +98,12 @@ std::optional<std::vector<Edge>> DeviceGraph::edges_from(Weight least, std::size
   thrust::copy_if(BINET_ON_DEVICE, begin, end, chosen.data(), may_reach);
   const DeviceArray<Edge> weighed(candidates);
   Edge* first = weighed.data();
-  launch(weigh_edges, {.blocks = (candidates + weigh_warps - 1) / weigh_warps, .threads = weigh_warps * warp_size},
-         view_.tumor.profiles, view_.stroma.profiles, chosen.data(), candidates, first);
-  const std::size_t count = thrust::remove_if(BINET_ON_DEVICE, first, first + candidates, LighterThan{least}) - first;
+  launch(
+      weigh_edges,
+      {.blocks = (candidates + weigh_warps - 1) / weigh_warps, .threads = weigh_warps * warp_size},
+      view_.tumor.profiles, view_.stroma.profiles, chosen.data(), candidates, first);
+  const std::size_t count =
+      thrust::remove_if(BINET_ON_DEVICE, first, first + candidates, LighterThan{least}) - first;
   if (count > limit) return std::nullopt;
   thrust::sort(BINET_ON_DEVICE, first, first + count, SeedOrder());
   return weighed.download(count);

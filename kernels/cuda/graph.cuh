@@ -11,12 +11,16 @@ namespace binet::cuda {
 
 struct LevelAtMost {
   std::int32_t level;
-  BINET_HOST_DEVICE bool operator()(std::uint64_t edge) const { return ListedEdge{edge}.level() <= level; }
+  BINET_HOST_DEVICE bool operator()(std::uint64_t edge) const {
+    return ListedEdge{edge}.level() <= level;
+  }
 };
 
 struct LevelAtLeast {
   std::int32_t level;
-  BINET_HOST_DEVICE bool operator()(std::uint64_t edge) const { return ListedEdge{edge}.level() >= level; }
+  BINET_HOST_DEVICE bool operator()(std::uint64_t edge) const {
+    return ListedEdge{edge}.level() >= level;
+  }
 };
 
 struct LighterThan {
@@ -25,17 +29,23 @@ struct LighterThan {
 };
 
 struct Reversed {
-  BINET_HOST_DEVICE std::uint64_t operator()(std::uint64_t edge) const { return ListedEdge{edge}.reversed().bits; }
+  BINET_HOST_DEVICE std::uint64_t operator()(std::uint64_t edge) const {
+    return ListedEdge{edge}.reversed().bits;
+  }
 };
 
 struct AsNeighbour {
   std::int32_t floor;
-  BINET_HOST_DEVICE Neighbour operator()(std::uint64_t edge) const { return ListedEdge{edge}.neighbour(floor); }
+  BINET_HOST_DEVICE Neighbour operator()(std::uint64_t edge) const {
+    return ListedEdge{edge}.neighbour(floor);
+  }
 };
 
 /// The least word that an edge from a row can have.
 struct FirstWordOfRow {
-  BINET_HOST_DEVICE std::uint64_t operator()(std::uint32_t row) const { return ListedEdge::make(row, 0, 0).bits; }
+  BINET_HOST_DEVICE std::uint64_t operator()(std::uint32_t row) const {
+    return ListedEdge::make(row, 0, 0).bits;
+  }
 };
 
 inline constexpr unsigned weigh_warps = 8;
@@ -46,7 +56,8 @@ __global__ void weigh_edges(ProfileView tumor, ProfileView stroma, const std::ui
   const std::size_t index = (std::size_t{blockIdx.x} * weigh_warps) + warp();
   if (index >= count) return;
   const ListedEdge edge{listed[index]};
-  const Weight weight = warp_sum(dot(tumor.row(edge.from()), stroma.row(edge.to()), tumor.stride, lane(), warp_size));
+  const Weight weight =
+      warp_sum(dot(tumor.row(edge.from()), stroma.row(edge.to()), tumor.stride, lane(), warp_size));
   if (lane() == 0) out[index] = {.weight = weight, .tumor = edge.from(), .stroma = edge.to()};
 }
 

@@ -17,7 +17,8 @@ namespace binet::cuda {
 class DeviceGraph {
  public:
   /// Does PairKernels::list_edges. The profiles, in device memory, outlive the graph.
-  DeviceGraph(const Blas& blas, ProfileView tumor, ProfileView stroma, EdgeFloor& floor, Progress& progress);
+  DeviceGraph(const Blas& blas, ProfileView tumor, ProfileView stroma, EdgeFloor& floor,
+              Progress& progress);
 
   [[nodiscard]] const GraphView& view() const { return view_; }
 

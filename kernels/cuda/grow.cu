@@ -11,13 +11,16 @@ constexpr std::size_t usual_rows = 512;     // of one BiNet
 
 std::size_t scratch_bytes(ProfileView profiles) {
   return (sizeof(std::int32_t) * group_count(profiles.rows) * (group_size + 1)) +
-         (sizeof(std::int64_t) * profiles.stride) + (sizeof(std::uint32_t) * member_capacity(profiles.rows));
+         (sizeof(std::int64_t) * profiles.stride) +
+         (sizeof(std::uint32_t) * member_capacity(profiles.rows));
 }
 
 std::size_t affordable_blocks(const GraphView& graph, std::size_t multiprocessors) {
-  const std::size_t bytes = scratch_bytes(graph.tumor.profiles) + scratch_bytes(graph.stroma.profiles) +
+  const std::size_t bytes = scratch_bytes(graph.tumor.profiles) +
+                            scratch_bytes(graph.stroma.profiles) +
                             (seeds_per_block * usual_rows * sizeof(std::uint32_t));
-  return std::clamp<std::size_t>(free_device_bytes() / 2 / bytes, 1, multiprocessors * grow_blocks_per_multiprocessor);
+  return std::clamp<std::size_t>(free_device_bytes() / 2 / bytes, 1,
+                                 multiprocessors * grow_blocks_per_multiprocessor);
 }
 
 }  // namespace
@@ -32,7 +35,10 @@ DeviceGrower::SideArrays::SideArrays(ProfileView profiles, std::size_t blocks)
 }
 
 SideScratch DeviceGrower::SideArrays::view() const {
-  return {.excess = excess.data(), .group_max = group_max.data(), .sum = sum.data(), .members = members.data()};
+  return {.excess = excess.data(),
+          .group_max = group_max.data(),
+          .sum = sum.data(),
+          .members = members.data()};
 }
 
 DeviceGrower::DeviceGrower(const GraphView& graph, int multiprocessors)
@@ -43,8 +49,9 @@ DeviceGrower::DeviceGrower(const GraphView& graph, int multiprocessors)
       seeds_(blocks_ * seeds_per_block),
       results_(seeds_.size()),
       // The first BiNet to claim room always finds it, so every launch gets on.
-      rows_(std::max<std::size_t>(seeds_.size() * usual_rows, member_capacity(graph.tumor.profiles.rows) +
-                                                                  member_capacity(graph.stroma.profiles.rows))) {}
+      rows_(std::max<std::size_t>(seeds_.size() * usual_rows,
+                                  member_capacity(graph.tumor.profiles.rows) +
+                                      member_capacity(graph.stroma.profiles.rows))) {}
 
 std::vector<Members> DeviceGrower::grow(std::span<const Edge> seeds, const GrowthRule& rule) {
   std::vector<Members> grown(seeds.size());
@@ -52,24 +59,35 @@ std::vector<Members> DeviceGrower::grow(std::span<const Edge> seeds, const Growt
   std::iota(waiting.begin(), waiting.end(), 0);
   for (std::size_t done = 0; done < waiting.size();) {
     const std::size_t count = std::min(seeds_.size(), waiting.size() - done);
-    const std::vector<std::size_t> again = run(seeds, std::span(waiting).subspan(done, count), rule, grown);
+    const std::vector<std::size_t> again =
+        run(seeds, std::span(waiting).subspan(done, count), rule, grown);
     waiting.insert(waiting.end(), again.begin(), again.end());
     done += count;
   }
   return grown;
 }
 
-std::vector<std::size_t> DeviceGrower::run(std::span<const Edge> seeds, std::span<const std::size_t> positions,
+std::vector<std::size_t> DeviceGrower::run(std::span<const Edge> seeds,
+                                           std::span<const std::size_t> positions,
                                            const GrowthRule& rule, std::vector<Members>& grown) {
   std::vector<Edge> batch;
   for (const std::size_t position : positions) batch.push_back(seeds[position]);
   seeds_.upload(batch);
   counters_.fill_with_zeros();
   launch(grow_seeds,
-         {.blocks = std::min(blocks_, batch.size()), .threads = grow_threads, .shared_bytes = sizeof(GrowShared)},
-         GrowTask{.graph = graph_, .rule = rule, .tumor = tumor_.view(), .stroma = stroma_.view(),
-                  .seeds = seeds_.data(), .seed_count = batch.size(), .results = results_.data(),
-                  .rows = rows_.data(), .row_capacity = rows_.size(), .counters = counters_.data()});
+         {.blocks = std::min(blocks_, batch.size()),
+          .threads = grow_threads,
+          .shared_bytes = sizeof(GrowShared)},
+         GrowTask{.graph = graph_,
+                  .rule = rule,
+                  .tumor = tumor_.view(),
+                  .stroma = stroma_.view(),
+                  .seeds = seeds_.data(),
+                  .seed_count = batch.size(),
+                  .results = results_.data(),
+                  .rows = rows_.data(),
+                  .row_capacity = rows_.size(),
+                  .counters = counters_.data()});
 
   const std::vector<GrownSeed> results = results_.download(batch.size());
   const auto end_of = [](const GrownSeed& result) -> std::size_t {

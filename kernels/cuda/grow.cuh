@@ -52,7 +52,8 @@ __device__ inline Counter claim(Counter* counter, Counter amount) {
 /// A Side for grow_binet. Each call ends with a barrier after its last write.
 class BlockSide {
  public:
-  __device__ BlockSide(const SideView& own, const SideView& other, std::int32_t floor, const SideScratch& scratch)
+  __device__ BlockSide(const SideView& own, const SideView& other, std::int32_t floor,
+                       const SideScratch& scratch)
       : own_(own.profiles), other_(other), floor_(floor), scratch_(scratch) {}
 
   [[nodiscard]] __device__ int size() const { return size_; }
@@ -112,7 +113,8 @@ class BlockSide {
   }
 
   __device__ void copy_members(std::uint32_t* out) const {
-    for (auto i = static_cast<int>(threadIdx.x); i < size_; i += grow_threads) out[i] = members()[i];
+    for (auto i = static_cast<int>(threadIdx.x); i < size_; i += grow_threads)
+      out[i] = members()[i];
   }
 
  private:
@@ -153,7 +155,8 @@ class BlockSide {
       greatest = max(greatest, bound);
     }
     const std::int32_t top = __reduce_max_sync(all_lanes, greatest);
-    return best_in_block({.sum = top, .row = __reduce_max_sync(all_lanes, greatest == top ? where : 0)});
+    return best_in_block(
+        {.sum = top, .row = __reduce_max_sync(all_lanes, greatest == top ? where : 0)});
   }
 
   /// The bound of this lane's row in a group.
@@ -176,7 +179,8 @@ class BlockSide {
     for (std::int32_t top = 0; (top = __reduce_max_sync(all_lanes, untried)) >= needed;) {
       const unsigned owner = lowest_lane(__ballot_sync(all_lanes, untried == top ? 1 : 0));
       const std::uint32_t row = (group * group_size) + owner;
-      const Offer offer{.sum = warp_sum(dot(own_.row(row), sum(), own_.stride, lane(), warp_size)), .row = row};
+      const Offer offer{.sum = warp_sum(dot(own_.row(row), sum(), own_.stride, lane(), warp_size)),
+                        .row = row};
       const std::int32_t exact = excess_for(offer.sum, partners_, floor_);
       if (lane() == owner) {
         bound = exact;

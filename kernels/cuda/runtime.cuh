@@ -27,7 +27,8 @@ using Counter = unsigned long long;  // NOLINT(google-runtime-int)
 
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
-  throw std::runtime_error(std::string("CUDA could not ") + action + ": " + cudaGetErrorString(status));
+  throw std::runtime_error(std::string("CUDA could not ") + action + ": " +
+                           cudaGetErrorString(status));
 }
 
 inline std::size_t free_device_bytes() {
@@ -45,7 +46,9 @@ class DeviceArray {
   explicit DeviceArray(std::size_t size) : size_(size) {
     if (size > 0) check(cudaMalloc(&data_, size * sizeof(Value)), "allocate memory");
   }
-  explicit DeviceArray(std::span<const Value> values) : DeviceArray(values.size()) { upload(values); }
+  explicit DeviceArray(std::span<const Value> values) : DeviceArray(values.size()) {
+    upload(values);
+  }
   DeviceArray(DeviceArray&& other) noexcept { *this = std::move(other); }
   DeviceArray& operator=(DeviceArray&& other) noexcept {
     std::swap(data_, other.data_);
@@ -62,14 +65,16 @@ class DeviceArray {
   /// Fills the start of the array.
   void upload(std::span<const Value> values) {
     if (values.empty()) return;
-    check(cudaMemcpy(data_, values.data(), values.size_bytes(), cudaMemcpyHostToDevice), "copy to the GPU");
+    check(cudaMemcpy(data_, values.data(), values.size_bytes(), cudaMemcpyHostToDevice),
+          "copy to the GPU");
   }
 
   /// The first `count` values.
   [[nodiscard]] std::vector<Value> download(std::size_t count) const {
     std::vector<Value> values(count);
     if (count == 0) return values;
-    check(cudaMemcpy(values.data(), data_, count * sizeof(Value), cudaMemcpyDeviceToHost), "finish its work");
+    check(cudaMemcpy(values.data(), data_, count * sizeof(Value), cudaMemcpyDeviceToHost),
+          "finish its work");
     return values;
   }
 
@@ -106,11 +111,14 @@ __device__ Layout& shared_memory() {
 
 __device__ inline unsigned lane() { return threadIdx.x % warp_size; }
 __device__ inline unsigned warp() { return threadIdx.x / warp_size; }
-__device__ inline unsigned lowest_lane(unsigned lanes) { return __ffs(static_cast<int>(lanes)) - 1; }
+__device__ inline unsigned lowest_lane(unsigned lanes) {
+  return __ffs(static_cast<int>(lanes)) - 1;
+}
 
 /// The sum over a warp, in every lane. All 32 lanes must call it.
 __device__ inline std::int64_t warp_sum(std::int64_t value) {
-  for (int step = warp_size / 2; step > 0; step /= 2) value += __shfl_xor_sync(all_lanes, value, step);
+  for (int step = warp_size / 2; step > 0; step /= 2)
+    value += __shfl_xor_sync(all_lanes, value, step);
   return value;
 }
 

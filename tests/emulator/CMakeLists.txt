@@ -1,16 +1,15 @@
 # The shipped CUDA back end, compiled as C++ against the emulator.
 
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
-find_path(THRUST_INCLUDE thrust/sort.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl REQUIRED)
+# The distribution's Thrust: the toolkit's needs the real runtime's types.
+find_path(THRUST_INCLUDE thrust/sort.h REQUIRED)
 
 # A source file's language is set per directory, so these stay CUDA under kernels/.
 set_source_files_properties(${BINET_CUDA_SOURCES} PROPERTIES LANGUAGE CXX)
 add_library(binet_cuda_emulated OBJECT ${BINET_CUDA_SOURCES} cublas.cpp memory.cpp runtime.cpp threads.cpp)
 target_include_directories(binet_cuda_emulated PUBLIC include .)
 target_include_directories(binet_cuda_emulated SYSTEM PRIVATE ${THRUST_INCLUDE})
-# Half-precision support would pull in the real runtime's types.
-target_compile_definitions(binet_cuda_emulated PRIVATE
-  THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP CCCL_DISABLE_FP16_SUPPORT)
+target_compile_definitions(binet_cuda_emulated PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 # Thrust's host system binds references to null.
 target_compile_options(binet_cuda_emulated PRIVATE -Wno-unknown-pragmas -fno-sanitize=null)
 target_link_libraries(binet_cuda_emulated PUBLIC binet_base Boost::context)

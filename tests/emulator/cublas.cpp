@@ -19,15 +19,22 @@ struct Operand {
   [[nodiscard]] std::size_t index(std::size_t row, std::size_t column) const {
     return transposed ? (row * leading) + column : (column * leading) + row;
   }
-  [[nodiscard]] bool well_formed() const { return leading >= std::max<std::size_t>(1, transposed ? columns : rows); }
+  [[nodiscard]] bool well_formed() const {
+    return leading >= std::max<std::size_t>(1, transposed ? columns : rows);
+  }
   [[nodiscard]] bool on_device() const {
-    return rows * columns == 0 || emulator::on_device(values, (index(rows - 1, columns - 1) + 1) * sizeof(double));
+    return rows * columns == 0 ||
+           emulator::on_device(values, (index(rows - 1, columns - 1) + 1) * sizeof(double));
   }
 };
 
-Operand operand(const double* values, int leading, cublasOperation_t operation, std::size_t rows, std::size_t columns) {
-  return {.values = values, .leading = static_cast<std::size_t>(std::max(leading, 0)),
-          .transposed = operation == CUBLAS_OP_T, .rows = rows, .columns = columns};
+Operand operand(const double* values, int leading, cublasOperation_t operation, std::size_t rows,
+                std::size_t columns) {
+  return {.values = values,
+          .leading = static_cast<std::size_t>(std::max(leading, 0)),
+          .transposed = operation == CUBLAS_OP_T,
+          .rows = rows,
+          .columns = columns};
 }
 
 }  // namespace
@@ -46,12 +53,14 @@ cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
 }
 
 const char* cublasGetStatusString(cublasStatus_t status) {
-  return status == CUBLAS_STATUS_EXECUTION_FAILED ? "an array is not in device memory" : "an unsupported value or parameter";
+  return status == CUBLAS_STATUS_EXECUTION_FAILED ? "an array is not in device memory"
+                                                  : "an unsupported value or parameter";
 }
 
-cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
-                              int m, int n, int k, const double* alpha, const double* A, int lda,
-                              const double* B, int ldb, const double* beta, double* C, int ldc) {
+cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa,
+                              cublasOperation_t transb, int m, int n, int k, const double* alpha,
+                              const double* A, int lda, const double* B, int ldb,
+                              const double* beta, double* C, int ldc) {
   if (handle == nullptr) return CUBLAS_STATUS_NOT_INITIALIZED;
   if (m < 0 || n < 0 || k < 0) return CUBLAS_STATUS_INVALID_VALUE;
   const Operand a = operand(A, lda, transa, m, k);
@@ -77,7 +86,9 @@ cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa, c
 // NOLINTEND(readability-identifier-naming,*-owning-memory)
 
 const binet::cuda::CublasFunctions& binet::cuda::cublas() {
-  static constexpr CublasFunctions functions{.create = cublasCreate_v2, .destroy = cublasDestroy_v2,
-                                             .dgemm = cublasDgemm_v2, .status_text = cublasGetStatusString};
+  static constexpr CublasFunctions functions{.create = cublasCreate_v2,
+                                             .destroy = cublasDestroy_v2,
+                                             .dgemm = cublasDgemm_v2,
+                                             .status_text = cublasGetStatusString};
   return functions;
 }

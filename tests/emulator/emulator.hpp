@@ -30,7 +30,8 @@ std::string run_grid(const Grid& grid, Schedule schedule, const std::function<vo
 void barrier(std::source_location place);
 
 /// Waits for all lanes of the warp to reach the same place, and returns each one's word.
-const std::array<std::uint64_t, warp_size>& exchange(unsigned mask, std::uint64_t word, std::source_location place);
+const std::array<std::uint64_t, warp_size>& exchange(unsigned mask, std::uint64_t word,
+                                                     std::source_location place);
 
 /// Device memory faults on any access, except while one of these lives.
 class DeviceAccess {

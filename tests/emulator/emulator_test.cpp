@@ -34,7 +34,8 @@ __global__ void fill(int* out) { out[threadIdx.x] = 1; }
 bool broadcast_arrives(int device, bool with_barrier) {
   check(cudaSetDevice(device), "start");
   const DeviceArray<int> out(64);
-  launch(broadcast, {.blocks = 1, .threads = 64, .shared_bytes = sizeof(int)}, out.data(), with_barrier);
+  launch(broadcast, {.blocks = 1, .threads = 64, .shared_bytes = sizeof(int)}, out.data(),
+         with_barrier);
   return out.download(64) == std::vector(64, 42);
 }
 
@@ -46,7 +47,8 @@ TEST(Emulator, ReportsDivergence) {
 }
 
 TEST(Emulator, ShowsAMissingBarrierInSomeSchedule) {
-  for (int device = 0; device < emulator::device_count; ++device) EXPECT_TRUE(broadcast_arrives(device, true));
+  for (int device = 0; device < emulator::device_count; ++device)
+    EXPECT_TRUE(broadcast_arrives(device, true));
   EXPECT_TRUE(broadcast_arrives(0, false));
   EXPECT_FALSE(broadcast_arrives(1, false));
 }
@@ -56,14 +58,16 @@ TEST(Emulator, EnforcesLimitsAndAddressSpaces) {
   std::array<int, 32> on_host{};
   EXPECT_THROW(launch(fill, {.blocks = 0, .threads = 32}, out.data()), std::runtime_error);
   EXPECT_THROW(launch(fill, {.blocks = 1, .threads = 2048}, out.data()), std::runtime_error);
-  EXPECT_THROW(launch(fill, {.blocks = 1, .threads = 32, .shared_bytes = 50'000}, out.data()), std::runtime_error);
+  EXPECT_THROW(launch(fill, {.blocks = 1, .threads = 32, .shared_bytes = 50'000}, out.data()),
+               std::runtime_error);
   EXPECT_THROW(launch(fill, {.blocks = 1, .threads = 32}, on_host.data()), std::runtime_error);
   EXPECT_THROW(static_cast<void>(out.download(2049)), std::runtime_error);
   EXPECT_THROW(DeviceArray<char>{free_device_bytes() + 1}, std::runtime_error);
   EXPECT_NE(out.download(1)[0], 0);
 
   const DeviceArray<double> small(6);
-  EXPECT_THROW(Blas().inner_products(small.data(), 2, small.data(), 4, 3, small.data()), std::runtime_error);
+  EXPECT_THROW(Blas().inner_products(small.data(), 2, small.data(), 4, 3, small.data()),
+               std::runtime_error);
 }
 
 TEST(EmulatorDeathTest, FaultsOnOverrunsAndOnHostAccess) {
@@ -89,7 +93,9 @@ TEST(SmallGpu, CorrelatesInTiles) {
     const emulator::MemoryLimit limit(150'000);
     std::vector<float> all;
     Progress silent;
-    correlate(pair, 1 << 20, device, [&](std::size_t, auto band) { all.insert(all.end(), band.begin(), band.end()); }, silent);
+    correlate(
+        pair, 1 << 20, device,
+        [&](std::size_t, auto band) { all.insert(all.end(), band.begin(), band.end()); }, silent);
     return all;
   };
   EXPECT_EQ(matrix_on(emulated_gpu()), matrix_on(open_device({.device = "cpu"}, 0)));
@@ -98,7 +104,8 @@ TEST(SmallGpu, CorrelatesInTiles) {
 TEST(SmallGpu, GrowsAgainTheBiNetsThatOverflowItsOutput) {
   const PreparedPair pair = test::clustered_pair(3, 2, 550, 8, 1, 0.002);
   const auto grown_on = [&](const Device& device) {
-    const auto kernels = device.backend->load_pair(pair.tumor.profiles, pair.stroma.profiles, 1 << 20);
+    const auto kernels =
+        device.backend->load_pair(pair.tumor.profiles, pair.stroma.profiles, 1 << 20);
     EdgeFloor floor({.beta = 0.5, .min_weight = {}}, 2000);
     Progress silent;
     kernels->list_edges(floor, silent);
@@ -115,8 +122,9 @@ TEST(SmallGpu, GrowsAgainTheBiNetsThatOverflowItsOutput) {
 TEST(SmallGpu, RefusesProfilesThatDoNotFitAndAutoFallsBack) {
   const Device device = emulated_gpu();
   const emulator::MemoryLimit limit(5'000);
-  EXPECT_THAT([&] { test::expect_naive_binets(test::clustered_pair(4, 99, 99, 20, 5, 1), {}, device); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("too little for profiles")));
+  EXPECT_THAT(
+      [&] { test::expect_naive_binets(test::clustered_pair(4, 99, 99, 20, 5, 1), {}, device); },
+      ThrowsMessage<std::runtime_error>(HasSubstr("too little for profiles")));
   EXPECT_THAT(open_device({}, 1e18).name, HasSubstr("cpu"));
 }
 

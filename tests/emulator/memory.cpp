@@ -52,9 +52,11 @@ DeviceAccess::~DeviceAccess() {
 void* allocate(std::size_t bytes) {
   if (bytes + memory().in_use > memory().capacity) return nullptr;
   const std::size_t page_bytes = (bytes + page_size() - 1) / page_size() * page_size();
-  void* mapping = mmap(nullptr, page_bytes + (2 * page_size()), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* mapping =
+      mmap(nullptr, page_bytes + (2 * page_size()), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) return nullptr;
-  const Allocation allocation{.bytes = bytes, .pages = static_cast<char*>(mapping) + page_size(), .page_bytes = page_bytes};
+  const Allocation allocation{
+      .bytes = bytes, .pages = static_cast<char*>(mapping) + page_size(), .page_bytes = page_bytes};
   // An array's size is a multiple of its alignment, so it can end right at the guard page.
   char* start = allocation.pages + page_bytes - bytes;
   protect(allocation, true);
@@ -79,7 +81,8 @@ bool release(void* pointer) {
 bool on_device(const void* pointer, std::size_t bytes) {
   const auto* start = static_cast<const char*>(pointer);
   const auto holder = memory().allocations.lower_bound(start);
-  return holder != memory().allocations.end() && start + bytes <= holder->first + holder->second.bytes;
+  return holder != memory().allocations.end() &&
+         start + bytes <= holder->first + holder->second.bytes;
 }
 
 std::size_t memory_capacity() { return memory().capacity; }

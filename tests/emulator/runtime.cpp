@@ -23,12 +23,16 @@ bool exists(int device) { return device >= 0 && device < emulator::device_count;
 
 }  // namespace
 
-cudaError_t emulator::launch(const cudaLaunchConfig_t& config, const std::function<void()>& thread) {
-  const Grid grid{.blocks = config.gridDim.x, .threads = config.blockDim.x, .shared_bytes = config.dynamicSmemBytes};
+cudaError_t emulator::launch(const cudaLaunchConfig_t& config,
+                             const std::function<void()>& thread) {
+  const Grid grid{.blocks = config.gridDim.x,
+                  .threads = config.blockDim.x,
+                  .shared_bytes = config.dynamicSmemBytes};
   const bool within_limits = grid.blocks >= 1 && grid.blocks <= INT_MAX && grid.threads >= 1 &&
                              grid.threads <= 1024 && grid.shared_bytes <= max_shared_bytes;
-  const bool emulated = grid.threads % warp_size == 0 &&
-                        config.gridDim.y * config.gridDim.z * config.blockDim.y * config.blockDim.z == 1;
+  const bool emulated =
+      grid.threads % warp_size == 0 &&
+      config.gridDim.y * config.gridDim.z * config.blockDim.y * config.blockDim.z == 1;
   if (!within_limits || !emulated) return cudaErrorInvalidConfiguration;
   state().fault = run_grid(grid, static_cast<Schedule>(state().device), thread);
   return state().fault.empty() ? cudaSuccess : cudaErrorLaunchFailure;
@@ -59,7 +63,10 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   static constexpr std::array<std::string_view, emulator::device_count> names = {
       "emulated, forward", "emulated, reverse", "emulated, shuffled"};
   if (!exists(device)) return cudaErrorInvalidDevice;
-  *properties = {.name = {}, .totalGlobalMem = emulator::memory_capacity(), .major = 9, .minor = 0,
+  *properties = {.name = {},
+                 .totalGlobalMem = emulator::memory_capacity(),
+                 .major = 9,
+                 .minor = 0,
                  .multiProcessorCount = 1};
   names.at(device).copy(static_cast<char*>(properties->name), sizeof properties->name);
   return cudaSuccess;
@@ -103,7 +110,8 @@ cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::
   }
   const emulator::DeviceAccess access;
   for (std::size_t row = 0; row < height; ++row) {
-    std::memcpy(static_cast<char*>(to) + (row * to_pitch), static_cast<const char*>(from) + (row * from_pitch), width);
+    std::memcpy(static_cast<char*>(to) + (row * to_pitch),
+                static_cast<const char*>(from) + (row * from_pitch), width);
   }
   return cudaSuccess;
 }

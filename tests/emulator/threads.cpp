@@ -1,5 +1,5 @@
-// A block's threads are fibers. Each warp runs as far as it can before the next one starts, which is
-// the order most likely to expose a missing barrier.
+// A block's threads are fibers. Each warp runs as far as it can before the next one starts, which
+// is the order most likely to expose a missing barrier.
 #include <cuda_runtime.h>
 #include <sanitizer/asan_interface.h>
 
@@ -51,14 +51,16 @@ enum class Stop : std::uint8_t { barrier, exchange, done };
 struct Thread {
   // Not a power of two, or all stacks would share a few cache sets.
   static constexpr std::size_t stack_bytes = (std::size_t{64} << 10) + 448;
-  std::unique_ptr<std::array<char, stack_bytes>> stack = std::make_unique<std::array<char, stack_bytes>>();
+  std::unique_ptr<std::array<char, stack_bytes>> stack =
+      std::make_unique<std::array<char, stack_bytes>>();
   context::fcontext_t resume = nullptr;
   Stop stop = Stop::barrier;
   std::source_location place;
   std::uint64_t word = 0;
 
   [[nodiscard]] bool waits_with(const Thread& other) const {
-    return stop == other.stop && place.line() == other.place.line() && place.column() == other.place.column();
+    return stop == other.stop && place.line() == other.place.line() &&
+           place.column() == other.place.column();
   }
 };
 
@@ -87,7 +89,8 @@ class Scheduler {
     }
     ASAN_UNPOISON_MEMORY_REGION(shared, max_shared_bytes);
     if (!fault_.empty()) {
-      for (const Thread& thread : threads_) ASAN_UNPOISON_MEMORY_REGION(thread.stack->data(), Thread::stack_bytes);
+      for (const Thread& thread : threads_)
+        ASAN_UNPOISON_MEMORY_REGION(thread.stack->data(), Thread::stack_bytes);
     }
     return fault_;
   }
@@ -102,7 +105,8 @@ class Scheduler {
   }
 
   void report(const char* fault, std::source_location place) {
-    if (fault_.empty()) fault_ = std::string(fault) + " at " + place.file_name() + ":" + std::to_string(place.line());
+    if (fault_.empty())
+      fault_ = std::string(fault) + " at " + place.file_name() + ":" + std::to_string(place.line());
   }
 
   [[nodiscard]] const std::array<std::uint64_t, warp_size>& words() const { return words_; }
@@ -128,14 +132,17 @@ class Scheduler {
 
   /// Reports a fault unless all have stopped at one place.
   bool in_step(std::span<const Thread> threads, const char* fault) {
-    const auto stray = std::ranges::find_if_not(threads, [&](const Thread& t) { return t.waits_with(threads[0]); });
-    if (stray != threads.end()) report(fault, stray->stop == Stop::done ? threads[0].place : stray->place);
+    const auto stray = std::ranges::find_if_not(
+        threads, [&](const Thread& t) { return t.waits_with(threads[0]); });
+    if (stray != threads.end())
+      report(fault, stray->stop == Stop::done ? threads[0].place : stray->place);
     return fault_.empty();
   }
 
   void run_block() {
     for (Thread& thread : threads_) {
-      thread.resume = context::make_fcontext(thread.stack->end(), Thread::stack_bytes, start_thread);
+      thread.resume =
+          context::make_fcontext(thread.stack->end(), Thread::stack_bytes, start_thread);
     }
     do {
       for (const unsigned warp : order(threads_.size() / warp_size)) run_warp(warp * warp_size);
@@ -149,9 +156,12 @@ class Scheduler {
       for (const unsigned lane : lanes) {
         threadIdx = dim3(first + lane, 0, 0);
         Stack unused;
-        warp[lane].resume = jump(warp[lane].resume, {.bottom = warp[lane].stack->data(), .bytes = Thread::stack_bytes}, &unused, false);
+        warp[lane].resume = jump(warp[lane].resume,
+                                 {.bottom = warp[lane].stack->data(), .bytes = Thread::stack_bytes},
+                                 &unused, false);
       }
-      if (std::ranges::none_of(warp, [](const Thread& t) { return t.stop == Stop::exchange; })) return;
+      if (std::ranges::none_of(warp, [](const Thread& t) { return t.stop == Stop::exchange; }))
+        return;
       in_step(warp, "divergent warp operation");
       std::ranges::transform(warp, words_.begin(), &Thread::word);
     }
@@ -177,7 +187,8 @@ std::string run_grid(const Grid& grid, Schedule schedule, const std::function<vo
 
 void barrier(std::source_location place) { Scheduler::get().wait(Stop::barrier, place); }
 
-const std::array<std::uint64_t, warp_size>& exchange(unsigned mask, std::uint64_t word, std::source_location place) {
+const std::array<std::uint64_t, warp_size>& exchange(unsigned mask, std::uint64_t word,
+                                                     std::source_location place) {
   Scheduler& scheduler = Scheduler::get();
   if (mask != ~0U) scheduler.report("a partial mask, which is not emulated", place);
   scheduler.wait(Stop::exchange, place, word);

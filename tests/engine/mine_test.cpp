@@ -52,7 +52,8 @@ TEST(Mine, ExpectsAsManySeedsAsNoiseGives) {
   std::normal_distribution<double> normal;
   const Cell noise = [&](std::size_t, std::size_t) { return normal(random); };
   Expression tumor = matrix(500, 10, noise);
-  const SeedReport seeds = mined(prepared(std::move(tumor), matrix(400, 10, noise)), {.min_weight = 0.75}).seeds;
+  const SeedReport seeds =
+      mined(prepared(std::move(tumor), matrix(400, 10, noise)), {.min_weight = 0.75}).seeds;
   EXPECT_NEAR(static_cast<double>(seeds.seeds) / seeds.chance_seeds, 1, 0.1);
   // With two degrees of freedom, r is uniform.
   EXPECT_NEAR(correlation_tail(0.7, 2), 0.15, 1e-12);
@@ -60,8 +61,10 @@ TEST(Mine, ExpectsAsManySeedsAsNoiseGives) {
 
 TEST(Mine, RefusesTooManySeedsByTheLimitThatBinds) {
   const PreparedPair pair = clustered_pair(4, 300, 300, 5, 50, 1);
-  EXPECT_THAT(refusal([&] { mined(pair, {.max_seeds = 100}); }), AllOf(HasSubstr("--beta"), HasSubstr("--max-seeds")));
-  EXPECT_THAT(refusal([&] { mined(pair, {.memory = 200'000}); }), AllOf(HasSubstr("--beta"), HasSubstr("--memory")));
+  EXPECT_THAT(refusal([&] { mined(pair, {.max_seeds = 100}); }),
+              AllOf(HasSubstr("--beta"), HasSubstr("--max-seeds")));
+  EXPECT_THAT(refusal([&] { mined(pair, {.memory = 200'000}); }),
+              AllOf(HasSubstr("--beta"), HasSubstr("--memory")));
 }
 
 TEST(Mine, GuaranteeHasThePublishedLimit) {

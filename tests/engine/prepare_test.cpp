@@ -18,7 +18,8 @@ constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 std::vector<std::string> tumor_changes(const PreparedPair& pair) {
   std::vector<std::string> changes;
   for (const Dropped& entry : pair.dropped) {
-    if (entry.source == "tumor") changes.push_back(entry.id + " " + entry.action + ": " + entry.reason);
+    if (entry.source == "tumor")
+      changes.push_back(entry.id + " " + entry.action + ": " + entry.reason);
   }
   return changes;
 }
@@ -31,17 +32,24 @@ Scale detected(std::vector<double> values, std::optional<double> floor = {}) {
 }
 
 TEST(Prepare, DropsAndFillsRows) {
-  const Expression data = matrix({{1, 2, 3, 4, 9}, {2, 2, 2, 2, 2}, {1, gap, gap, 4, 5}, {1, 2, gap, 4, 9}, {3, 3, gap, 3, 3}});
+  const Expression data = matrix({{1, 2, 3, 4, 9},
+                                  {2, 2, 2, 2, 2},
+                                  {1, gap, gap, 4, 5},
+                                  {1, 2, gap, 4, 9},
+                                  {3, 3, gap, 3, 3}});
   const PreparedPair pair = prepared(data, data);
-  EXPECT_THAT(tumor_changes(pair),
-              ElementsAre("g00001 dropped: constant", "g00002 dropped: over 20% missing",
-                          "g00003 filled: 1 missing; set to the median", "g00004 dropped: constant"));
+  EXPECT_THAT(
+      tumor_changes(pair),
+      ElementsAre("g00001 dropped: constant", "g00002 dropped: over 20% missing",
+                  "g00003 filled: 1 missing; set to the median", "g00004 dropped: constant"));
   const Profiles& profiles = pair.tumor.profiles;
   EXPECT_TRUE(std::equal(profiles.row(0), profiles.row(1), profiles.row(1)));
 }
 
 TEST(Prepare, FiltersTheFloorOfAShareWithTiesToTheEarlierRow) {
-  const Expression data = matrix(100, 4, [](std::size_t row, std::size_t i) { return i == 0 ? 1 + static_cast<double>(row >= 50) : 0; });
+  const Expression data = matrix(100, 4, [](std::size_t row, std::size_t i) {
+    return i == 0 ? 1 + static_cast<double>(row >= 50) : 0;
+  });
   const PreparedPair pair = prepared(data, data, {.variance_filter = 0.29});
   EXPECT_EQ(pair.tumor.ids.size(), 71);
   EXPECT_EQ(pair.tumor.ids[0], "g00029");
@@ -65,8 +73,10 @@ TEST(Prepare, JoinsSamplesByIdOrByPairs) {
   EXPECT_THAT(tumor_changes(by_id), ElementsAre("s00004 dropped: no partner in the other tissue"));
 
   stroma.samples = {"d", "c", "b", "a", "e"};
-  EXPECT_THAT(refusal([&] { prepared(tumor, stroma); }), AllOf(HasSubstr("s00000"), HasSubstr("\"d\""), HasSubstr("--pairs")));
-  PrepareOptions options{.pairs = {{"s00002", "c"}, {"s00000", "a"}, {"s00001", "b"}, {"s00003", "d"}}};
+  EXPECT_THAT(refusal([&] { prepared(tumor, stroma); }),
+              AllOf(HasSubstr("s00000"), HasSubstr("\"d\""), HasSubstr("--pairs")));
+  PrepareOptions options{
+      .pairs = {{"s00002", "c"}, {"s00000", "a"}, {"s00001", "b"}, {"s00003", "d"}}};
   EXPECT_EQ(prepared(tumor, stroma, options).stroma.profiles.values, by_id.stroma.profiles.values);
   options.pairs.push_back({"s00004", "a"});
   EXPECT_THAT(refusal([&] { prepared(tumor, stroma, options); }), HasSubstr("joins \"a\" to both"));
@@ -82,20 +92,24 @@ TEST(Prepare, DetectsTheScale) {
   std::vector<double> one_outlier(100, 7.5);
   one_outlier[0] = 250;
   EXPECT_EQ(detected(one_outlier), Scale::log2);
-  EXPECT_THAT(refusal([] { detected({-20, 3, 5000}); }), AllOf(HasSubstr("--floor"), HasSubstr("--scale")));
+  EXPECT_THAT(refusal([] { detected({-20, 3, 5000}); }),
+              AllOf(HasSubstr("--floor"), HasSubstr("--scale")));
   EXPECT_EQ(detected({-20, 3, 5000.5}, 20), Scale::linear);
 }
 
 TEST(Prepare, DropsWhatCovariatesExplainOrLack) {
   Expression data = matrix({{1, 1, 1, 5, 5, 5, 9}, {1, 2, 4, 3, 8, 5, 7}});
   data.clinical = {.samples = data.samples,
-                   .columns = {{"batch", {"a", "a", "a", "b", "b", "b", ""}}, {"age", {"1", "2", "3", "4", "5", "old", "7"}}}};
+                   .columns = {{"batch", {"a", "a", "a", "b", "b", "b", ""}},
+                               {"age", {"1", "2", "3", "4", "5", "old", "7"}}}};
   const PreparedPair pair = prepared(data, data, {.variance_filter = 0, .covariates = {"batch"}});
   EXPECT_THAT(tumor_changes(pair), ElementsAre("s00006 dropped: no value for covariate batch",
                                                "g00000 dropped: explained by the covariates"));
   EXPECT_EQ(pair.degrees_of_freedom, 3);
-  EXPECT_THAT(refusal([&] { prepared(data, data, {.covariates = {"age"}}); }), HasSubstr("mixes numbers"));
-  EXPECT_THAT(refusal([&] { prepared(data, data, {.covariates = {"sex"}}); }), HasSubstr("\"batch\", \"age\""));
+  EXPECT_THAT(refusal([&] { prepared(data, data, {.covariates = {"age"}}); }),
+              HasSubstr("mixes numbers"));
+  EXPECT_THAT(refusal([&] { prepared(data, data, {.covariates = {"sex"}}); }),
+              HasSubstr("\"batch\", \"age\""));
 }
 
 TEST(Prepare, RefusesWhatCannotBeCorrelated) {

@@ -21,7 +21,8 @@ TEST_F(Cgroups, Version1HasATreeForEachController) {
   save("fs/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
   save("fs/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
   save("fs/memory/memory.limit_in_bytes", "4096\n");
-  const CgroupLimits limits = cgroup_limits(save("self", "3:cpu,cpuacct:/\n2:memory:/elsewhere\n"), place("fs"));
+  const CgroupLimits limits =
+      cgroup_limits(save("self", "3:cpu,cpuacct:/\n2:memory:/elsewhere\n"), place("fs"));
   EXPECT_EQ(limits.cpus, std::nullopt);
   EXPECT_EQ(limits.bytes, 4096);
 }

@@ -19,7 +19,8 @@ using testing::IsNan;
 
 class Readers : public WithFolder {
  protected:
-  [[nodiscard]] Expression read(std::string_view content, bool transpose = false, std::size_t memory = 1 << 30) const {
+  [[nodiscard]] Expression read(std::string_view content, bool transpose = false,
+                                std::size_t memory = 1 << 30) const {
     InputStream stream(save("input", content));
     MatrixAllowance allowance(memory);
     Progress silent;
@@ -40,7 +41,8 @@ class Readers : public WithFolder {
   /// Long enough for several blocks.
   static std::string long_table(std::string_view line_end) {
     std::string text = fmt::format("gene\ta\tb{}", line_end);
-    for (int row = 0; row < 30'000; ++row) text += fmt::format("g{0}\t{0}.5\t-{0}{1}", row, line_end);
+    for (int row = 0; row < 30'000; ++row)
+      text += fmt::format("g{0}\t{0}.5\t-{0}{1}", row, line_end);
     return text;
   }
 };
@@ -83,15 +85,19 @@ TEST_F(Readers, Transposes) {
 
 TEST_F(Readers, NamesThePlaceAndCauseOfBadInput) {
   const std::string start = "gene\tA\tB\nw\t1.5\t2\nx\t1.5\t2\n";
-  EXPECT_THAT(cause(start + "y\t1\n"), HasSubstr("line 4: the row has 2 fields, but the header has 3"));
+  EXPECT_THAT(cause(start + "y\t1\n"),
+              HasSubstr("line 4: the row has 2 fields, but the header has 3"));
   EXPECT_THAT(cause(start + "y\t1\t2\t3\n"), HasSubstr("line 4: the row has 4 fields"));
-  EXPECT_THAT(cause(start + "y\t1\tlow\n"), HasSubstr("line 4, column 3 (\"B\"): \"low\" is not a number"));
-  EXPECT_THAT(cause(start + "y\t-Inf\t2\n"), HasSubstr("line 4, column 2 (\"A\"): \"-Inf\" is infinite"));
+  EXPECT_THAT(cause(start + "y\t1\tlow\n"),
+              HasSubstr("line 4, column 3 (\"B\"): \"low\" is not a number"));
+  EXPECT_THAT(cause(start + "y\t-Inf\t2\n"),
+              HasSubstr("line 4, column 2 (\"A\"): \"-Inf\" is infinite"));
   EXPECT_THAT(cause(start + "y\t1e999\t2\n"), HasSubstr("line 4, column 2"));
   EXPECT_THAT(cause(start + "y\t1,234\t2\n"), HasSubstr("decimals or thousands"));
   EXPECT_THAT(cause(start + "\t1\t2\n"), HasSubstr("line 4, column 1: the row has no id"));
   EXPECT_THAT(cause("gene\tA\tB\nx\t1\t2\t3\n"), HasSubstr("line 2: the row has 4 fields"));
-  EXPECT_THAT(cause("gene\tA\tB\tA\nx\t1\t2\t3\n"), HasSubstr("samples 1 and 3 are both named \"A\""));
+  EXPECT_THAT(cause("gene\tA\tB\tA\nx\t1\t2\t3\n"),
+              HasSubstr("samples 1 and 3 are both named \"A\""));
   EXPECT_THAT(cause("x\t1.234\t2.345\ny\t1.5\t2\n"), HasSubstr("Add a header"));
   EXPECT_THAT(cause("gene\tA\tB\n"), HasSubstr("has no rows"));
   EXPECT_THAT(cause("\n\n"), HasSubstr("is empty"));
@@ -103,7 +109,8 @@ TEST_F(Readers, CountsLinesAcrossBlocks) {
     const std::string text = long_table(line_end);
     const Expression found = read(text);
     ASSERT_EQ(found.rows.size(), 30'000);
-    for (std::size_t row = 0; row < found.rows.size(); ++row) ASSERT_EQ(found.row(row)[0], static_cast<double>(row) + 0.5);
+    for (std::size_t row = 0; row < found.rows.size(); ++row)
+      ASSERT_EQ(found.row(row)[0], static_cast<double>(row) + 0.5);
     EXPECT_THAT(cause(text + "bad\t1" + line_end + text), HasSubstr("line 30002: "));
   }
 }
@@ -134,7 +141,9 @@ TEST_F(Readers, MangledTextGivesAWholeMatrixOrAnInputError) {
 }
 
 TEST_F(Readers, ADataSetKeepsEverythingAndDetectsDamage) {
-  Expression data = matrix(300, 5, [](std::size_t row, std::size_t i) { return static_cast<double>(row) / static_cast<double>(i + 3); });
+  Expression data = matrix(300, 5, [](std::size_t row, std::size_t i) {
+    return static_cast<double>(row) / static_cast<double>(i + 3);
+  });
   data.rows[1] = "<b>é, \"x\"";
   data.genes.assign(300, "");
   data.genes[2] = "TP53";
@@ -160,20 +169,24 @@ TEST_F(Readers, ClinicalTables) {
     InputStream stream(save("clinical", content));
     return read_clinical(stream);
   };
-  for (const char* content : {"id\tage\tnote\nA\t1.5\t\"two\nlines\"\nB\t[Not Available]\t\n",
-                              "\"\";\"id\";\"age\";\"note\"\n\"1\";\"A\";1,5;\"two\nlines\"\n\"2\";\"B\";NA;NA\n"}) {
+  for (const char* content :
+       {"id\tage\tnote\nA\t1.5\t\"two\nlines\"\nB\t[Not Available]\t\n",
+        "\"\";\"id\";\"age\";\"note\"\n\"1\";\"A\";1,5;\"two\nlines\"\n\"2\";\"B\";NA;NA\n"}) {
     const Clinical found = clinical(content);
     EXPECT_THAT(found.samples, ElementsAre("A", "B"));
     EXPECT_THAT(found.columns.at(0).cells, ElementsAre("1.5", ""));
     EXPECT_THAT(found.columns.at(1).cells, ElementsAre("two\nlines", ""));
   }
-  EXPECT_THAT(refusal([&] { clinical("id,a,b\nA,1,2\nA,3,4\n"); }), HasSubstr("line 3: sample \"A\" is also on line 2"));
-  EXPECT_THAT(refusal([&] { clinical("id,a,b\nA,1,2\nB,3\n"); }), HasSubstr("line 3: the row has 2 fields"));
+  EXPECT_THAT(refusal([&] { clinical("id,a,b\nA,1,2\nA,3,4\n"); }),
+              HasSubstr("line 3: sample \"A\" is also on line 2"));
+  EXPECT_THAT(refusal([&] { clinical("id,a,b\nA,1,2\nB,3\n"); }),
+              HasSubstr("line 3: the row has 2 fields"));
 }
 
 TEST_F(Readers, AnnotationsAndPairs) {
-  for (const char* content : {"g00000\tB /// A\ng00001\t---\ng00002\tC\n",
-                              "ID,Title,Gene Symbol\ng00002,t,D\ng00002,t,C\ng00000,t,B///A\ng00001,t,\n"}) {
+  for (const char* content :
+       {"g00000\tB /// A\ng00001\t---\ng00002\tC\n",
+        "ID,Title,Gene Symbol\ng00002,t,D\ng00002,t,C\ng00000,t,B///A\ng00001,t,\n"}) {
     Expression data = matrix({{1}, {2}, {3}, {4}});
     InputStream stream(save("genes", content));
     Annotation(stream).apply(data);

@@ -16,7 +16,8 @@ class Correlate : public OnEachDevice {
   static void expect_exact_edges(const PreparedPair& pair, double beta, std::size_t capacity,
                                  std::size_t host_bytes) {
     const Device chosen = device();
-    const auto kernels = chosen.backend->load_pair(pair.tumor.profiles, pair.stroma.profiles, host_bytes);
+    const auto kernels =
+        chosen.backend->load_pair(pair.tumor.profiles, pair.stroma.profiles, host_bytes);
     EdgeFloor floor({.beta = beta, .min_weight = {}}, capacity);
     Progress silent;
     kernels->list_edges(floor, silent);
@@ -27,7 +28,8 @@ class Correlate : public OnEachDevice {
     for (std::uint32_t x = 0; x < weights.size(); ++x) {
       for (std::uint32_t y = 0; y < weights[x].size(); ++y) {
         strongest = std::max(strongest, weights[x][y]);
-        if (weights[x][y] >= floor.least_listed()) expected.push_back({.weight = weights[x][y], .tumor = x, .stroma = y});
+        if (weights[x][y] >= floor.least_listed())
+          expected.push_back({.weight = weights[x][y], .tumor = x, .stroma = y});
       }
     }
     std::ranges::stable_sort(expected, std::greater(), &Edge::weight);
@@ -46,12 +48,14 @@ class Correlate : public OnEachDevice {
 };
 
 TEST_P(Correlate, GivesTheExactMatrixInBands) {
-  for (const auto [rows, columns, samples] : {std::array{1, 1, 4}, {597, 43, 47}, {33, 1031, 9}, {7, 65, 301}}) {
+  for (const auto [rows, columns, samples] :
+       {std::array{1, 1, 4}, {597, 43, 47}, {33, 1031, 9}, {7, 65, 301}}) {
     const PreparedPair pair = clustered_pair(1, rows, columns, samples, 5, 1);
     std::vector<float> expected;
     for (const auto& row : all_weights(pair)) {
       for (const Weight weight : row) {
-        expected.push_back(static_cast<float>(std::clamp(std::ldexp(static_cast<double>(weight), -48), -1.0, 1.0)));
+        expected.push_back(static_cast<float>(
+            std::clamp(std::ldexp(static_cast<double>(weight), -48), -1.0, 1.0)));
       }
     }
     std::vector<float> found;
@@ -66,14 +70,26 @@ TEST_P(Correlate, GivesTheExactMatrixInBands) {
 }
 
 TEST_P(Correlate, ListsEdgesAtAwkwardSizes) {
-  for (const auto [rows, columns, samples] : {std::array{1, 1, 30}, {597, 43, 47}, {31, 1025, 5}, {211, 129, 257}}) {
+  for (const auto [rows, columns, samples] :
+       {std::array{1, 1, 30}, {597, 43, 47}, {31, 1025, 5}, {211, 129, 257}}) {
     SCOPED_TRACE(rows);
     expect_exact_edges(clustered_pair(2, rows, columns, samples, 7, 0.7), 0.6, ample, ample);
   }
 }
 
 TEST_P(Correlate, RaisesTheFloorToFitItsCapacity) {
-  expect_exact_edges(clustered_pair(3, 301, 277, 12, 9, 2), 0.2, 900, 1);
+  // About 500 seeds, and 3,000 edges above the usual floor.
+  expect_exact_edges(clustered_pair(3, 301, 277, 12, 9, 2), 0.8, 900, 1);
+}
+
+TEST_P(Correlate, GivesUpWhenTheSeedsCannotFit) {
+  const PreparedPair pair = clustered_pair(3, 101, 77, 12, 9, 2);
+  EdgeFloor floor({.beta = 0.2, .min_weight = {}}, 100);
+  Progress silent;
+  const Device chosen = device();
+  chosen.backend->load_pair(pair.tumor.profiles, pair.stroma.profiles, ample)
+      ->list_edges(floor, silent);
+  EXPECT_TRUE(floor.hopeless());
 }
 
 TEST_P(Correlate, ScreensSpikesAndEqualRoundingErrors) {
@@ -85,7 +101,8 @@ TEST_P(Correlate, ScreensSpikesAndEqualRoundingErrors) {
       if (row < 8) return i <= row / 4 ? sign : 0;
       return i < 1 + ((row - 8) * (samples - 1) / 32) ? sign : 0;
     };
-    expect_exact_edges(prepared(matrix(40, samples, cell), matrix(37, samples, cell)), 0.9, ample, ample);
+    expect_exact_edges(prepared(matrix(40, samples, cell), matrix(37, samples, cell)), 0.9, ample,
+                       ample);
   }
 }
 

@@ -22,7 +22,8 @@ TEST_P(Grow, MatchesAlgorithm1OnRandomProblems) {
                               .tau = pick(std::array{0.0, 1.0, 2.0, 7.0}),
                               .beta = pick(std::array{0.55, 0.7, 0.85, 1.0})};
     const std::array shape = {pick(sizes), pick(sizes), pick(std::array{4, 7, 8, 21, 47})};
-    const PreparedPair pair = clustered_pair(seed, shape[0], shape[1], shape[2], 1 + (seed % 6), 0.5 + (seed % 3));
+    const PreparedPair pair =
+        clustered_pair(seed, shape[0], shape[1], shape[2], 1 + (seed % 6), 0.5 + (seed % 3));
     binets += expect_naive_binets(pair, options, device()).binets.size();
   }
   EXPECT_GT(binets, 200);
@@ -41,7 +42,8 @@ TEST_P(Grow, BreaksTiesTowardTheEarlierRow) {
     Expression tumor = matrix(45, 16, cell);
     const PreparedPair pair = prepared(std::move(tumor), matrix(37, 16, cell));
     // C = 16 and tau = 2 make alpha(1) = 3/4, which a weight can equal.
-    EXPECT_FALSE(expect_naive_binets(pair, {.c = 16, .tau = 2, .beta = 0.5}, device()).binets.empty());
+    EXPECT_FALSE(
+        expect_naive_binets(pair, {.c = 16, .tau = 2, .beta = 0.5}, device()).binets.empty());
   }
 }
 
@@ -54,7 +56,8 @@ TEST_P(Grow, TakesDuplicateRowsInOrder) {
 
 TEST_P(Grow, GoesOnWhenOneSideIsExhausted) {
   for (const auto [rows, columns] : {std::array{3, 50}, {50, 3}, {1, 33}}) {
-    const MineResult result = expect_naive_binets(clustered_pair(6, rows, columns, 30, 1, 0.02), {}, device());
+    const MineResult result =
+        expect_naive_binets(clustered_pair(6, rows, columns, 30, 1, 0.02), {}, device());
     ASSERT_EQ(result.binets.size(), 1);
     EXPECT_EQ(result.binets[0].tumor.size(), rows);
     EXPECT_EQ(result.binets[0].stroma.size(), columns);
@@ -62,9 +65,12 @@ TEST_P(Grow, GoesOnWhenOneSideIsExhausted) {
 }
 
 TEST_P(Grow, FindsNothingWhenAllWeightsAreNegative) {
-  const auto rising = [](std::size_t row, std::size_t i) { return static_cast<double>(i + (i == row % 9 ? 1 : 0)); };
+  const auto rising = [](std::size_t row, std::size_t i) {
+    return static_cast<double>(i + (i == row % 9 ? 1 : 0));
+  };
   const auto falling = [&](std::size_t row, std::size_t i) { return -rising(row, i); };
-  const MineResult result = expect_naive_binets(prepared(matrix(35, 9, rising), matrix(33, 9, falling)), {}, device());
+  const MineResult result =
+      expect_naive_binets(prepared(matrix(35, 9, rising), matrix(33, 9, falling)), {}, device());
   EXPECT_TRUE(result.binets.empty());
   EXPECT_EQ(result.seeds.threshold, std::nullopt);
 }
@@ -73,9 +79,12 @@ TEST_P(Grow, SumsHundredsOfSpikedProfiles) {
   // Their sums pass 32 bits.
   std::mt19937 random(7);  // NOLINT(cert-msc*)
   std::normal_distribution<double> noise(0, 0.002);
-  const Cell cell = [&](std::size_t /*row*/, std::size_t i) { return (i == 3 ? 1 : 0) + noise(random); };
+  const Cell cell = [&](std::size_t /*row*/, std::size_t i) {
+    return (i == 3 ? 1 : 0) + noise(random);
+  };
   Expression tumor = matrix(170, 40, cell);
-  const MineResult result = expect_naive_binets(prepared(std::move(tumor), matrix(150, 40, cell)), {}, device());
+  const MineResult result =
+      expect_naive_binets(prepared(std::move(tumor), matrix(150, 40, cell)), {}, device());
   ASSERT_EQ(result.binets.size(), 1);
   EXPECT_EQ(result.binets[0].tumor.size(), 170);
   EXPECT_EQ(result.binets[0].top_sample, 3);
@@ -83,14 +92,15 @@ TEST_P(Grow, SumsHundredsOfSpikedProfiles) {
 }
 
 TEST_P(Grow, SearchesThousandsOfRows) {
-  const MineResult result = expect_naive_binets(clustered_pair(8, 4200, 45, 14, 400, 0.8), {.beta = 0.93}, device());
+  const MineResult result =
+      expect_naive_binets(clustered_pair(8, 4200, 45, 14, 400, 0.8), {.beta = 0.93}, device());
   EXPECT_GT(result.binets.size(), 10);
 }
 
 TEST_P(Grow, FindsRowsWhoseEdgesAreAllUnderTheFloor) {
   // With C = 1 and tau = 0 a row may join at half the density, far under any listed edge.
-  const MineResult result =
-      expect_naive_binets(clustered_pair(9, 90, 75, 25, 30, 1), {.c = 1, .tau = 0, .beta = 0.9}, device());
+  const MineResult result = expect_naive_binets(clustered_pair(9, 90, 75, 25, 30, 1),
+                                                {.c = 1, .tau = 0, .beta = 0.9}, device());
   EXPECT_LT(result.binets.at(0).density, 0.7 * result.binets.at(0).seed_weight);
 }
 

@@ -19,7 +19,8 @@ Expression matrix(std::size_t rows, std::size_t samples, const Cell& cell) {
 }
 
 Expression matrix(const std::vector<std::vector<double>>& rows) {
-  return matrix(rows.size(), rows[0].size(), [&](std::size_t row, std::size_t i) { return rows[row][i]; });
+  return matrix(rows.size(), rows[0].size(),
+                [&](std::size_t row, std::size_t i) { return rows[row][i]; });
 }
 
 PreparedPair prepared(Expression tumor, Expression stroma, const PrepareOptions& options) {
@@ -31,8 +32,11 @@ PreparedPair clustered_pair(unsigned seed, std::size_t tumor_rows, std::size_t s
                             std::size_t samples, std::size_t factors, double noise) {
   std::mt19937 random(seed);
   std::normal_distribution<double> normal;
-  const Expression shared = matrix(factors, samples, [&](std::size_t, std::size_t) { return normal(random); });
-  const Cell cell = [&](std::size_t row, std::size_t i) { return shared.row(row % factors)[i] + (noise * normal(random)); };
+  const Expression shared =
+      matrix(factors, samples, [&](std::size_t, std::size_t) { return normal(random); });
+  const Cell cell = [&](std::size_t row, std::size_t i) {
+    return shared.row(row % factors)[i] + (noise * normal(random));
+  };
   Expression tumor = matrix(tumor_rows, samples, cell);
   return prepared(std::move(tumor), matrix(stroma_rows, samples, cell));
 }

@@ -19,7 +19,8 @@ Expression matrix(std::size_t rows, std::size_t samples, const Cell& cell);
 Expression matrix(const std::vector<std::vector<double>>& rows);
 
 /// With no variance filter, unless `options` has one.
-PreparedPair prepared(Expression tumor, Expression stroma, const PrepareOptions& options = {.variance_filter = 0});
+PreparedPair prepared(Expression tumor, Expression stroma,
+                      const PrepareOptions& options = {.variance_filter = 0});
 
 /// Rows that follow one of `factors` shared factors, under noise of the given size.
 PreparedPair clustered_pair(unsigned seed, std::size_t tumor_rows, std::size_t stroma_rows,

@@ -20,9 +20,12 @@ class WithFolder : public testing::Test {
   }
   void TearDown() override { std::filesystem::remove_all(folder_); }
 
-  [[nodiscard]] std::filesystem::path place(const std::string& name = "") const { return folder_ / name; }
+  [[nodiscard]] std::filesystem::path place(const std::string& name = "") const {
+    return folder_ / name;
+  }
 
-  std::filesystem::path save(const std::string& name, std::string_view content) const {  // NOLINT(*-nodiscard)
+  std::filesystem::path save(const std::string& name,
+                             std::string_view content) const {  // NOLINT(*-nodiscard)
     std::filesystem::create_directories(place(name).parent_path());
     std::ofstream(place(name), std::ios::binary) << content;
     return place(name);

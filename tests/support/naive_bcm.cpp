@@ -46,8 +46,10 @@ NaiveBiNet grow(const WeightMatrix& w, std::uint32_t x, std::uint32_t y, int c, 
       for (const std::uint32_t j : binet.stroma) total += w[i][j];
     }
     binet.density = std::ldexp(static_cast<double>(total) / static_cast<double>(a * b), -48);
-    const auto p = best_outsider(w.size(), binet.tumor, binet.stroma, [&](auto i, auto j) { return w[i][j]; });
-    const auto q = best_outsider(w[0].size(), binet.stroma, binet.tumor, [&](auto j, auto i) { return w[i][j]; });
+    const auto p =
+        best_outsider(w.size(), binet.tumor, binet.stroma, [&](auto i, auto j) { return w[i][j]; });
+    const auto q = best_outsider(w[0].size(), binet.stroma, binet.tumor,
+                                 [&](auto j, auto i) { return w[i][j]; });
     if (p && (!q || p->sum * a > q->sum * b)) {
       if (!joins(p->sum, a, total, c, tau)) return binet;
       binet.tumor.push_back(p->row);

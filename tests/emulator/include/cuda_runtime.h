@@ -95,18 +95,22 @@ inline void __syncthreads(std::source_location place = std::source_location::cur
   emulator::barrier(place);
 }
 
-inline void __syncwarp(unsigned mask = ~0U, std::source_location place = std::source_location::current()) {
+inline void __syncwarp(unsigned mask = ~0U,
+                       std::source_location place = std::source_location::current()) {
   emulator::exchange(mask, 0, place);
 }
 
 template <class T>
   requires(sizeof(T) == 8)
-T __shfl_xor_sync(unsigned mask, T value, int lanes, std::source_location place = std::source_location::current()) {
+T __shfl_xor_sync(unsigned mask, T value, int lanes,
+                  std::source_location place = std::source_location::current()) {
   const unsigned source = (threadIdx.x % emulator::warp_size) ^ lanes;
-  return std::bit_cast<T>(emulator::exchange(mask, std::bit_cast<std::uint64_t>(value), place).at(source));
+  return std::bit_cast<T>(
+      emulator::exchange(mask, std::bit_cast<std::uint64_t>(value), place).at(source));
 }
 
-inline unsigned __ballot_sync(unsigned mask, int vote, std::source_location place = std::source_location::current()) {
+inline unsigned __ballot_sync(unsigned mask, int vote,
+                              std::source_location place = std::source_location::current()) {
   const std::uint64_t bit = vote != 0 ? 1U << (threadIdx.x % emulator::warp_size) : 0;
   std::uint64_t votes = 0;
   for (const std::uint64_t word : emulator::exchange(mask, bit, place)) votes |= word;
@@ -115,7 +119,8 @@ inline unsigned __ballot_sync(unsigned mask, int vote, std::source_location plac
 
 template <class T>
   requires std::is_same_v<T, int> || std::is_same_v<T, unsigned>
-T __reduce_max_sync(unsigned mask, T value, std::source_location place = std::source_location::current()) {
+T __reduce_max_sync(unsigned mask, T value,
+                    std::source_location place = std::source_location::current()) {
   for (const std::uint64_t word : emulator::exchange(mask, value, place)) {
     value = std::max(value, static_cast<T>(word));
   }
