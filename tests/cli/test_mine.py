@@ -76,7 +76,7 @@ def test_columns_follow_from_the_data(binet, pair, frames):
 
 
 def test_ids_stay_text_in_tables_and_exact_in_hdf5(binet, frames):
-    awkward = {"G000": "=1+1", "G005": 'a,"b"', "G010": "<script>50%", "G015": "Zoë"}
+    awkward = {"G000": "=1+1", "G005": 'a,"b"', "G020": "<script>50%", "G015": "Zoë"}
     frames = [frame.rename(index=awkward) for frame in frames]
     result = binet.mine(binet.save(frames, sep=","))
     table = result.table()
