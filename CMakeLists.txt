@@ -23,6 +23,7 @@ target_include_directories(binet_base INTERFACE include kernels host)
 target_compile_options(binet_base INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow>
   $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)  # it misreads std::variant
+target_link_options(binet_base INTERFACE LINKER:--as-needed)
 if(BINET_SANITIZE)
   target_compile_options(binet_base INTERFACE
     -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

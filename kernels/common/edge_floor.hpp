@@ -61,7 +61,7 @@ class EdgeFloor {
 
  private:
   /// Lower lengthens the lists; higher loosens the bound, and costs exact sums.
-  static constexpr double share_of_threshold = 0.8;
+  static constexpr double share_of_threshold = 0.78;
   static constexpr std::int32_t step = 16;
 
   SeedRule rule_;

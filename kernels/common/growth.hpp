@@ -62,7 +62,8 @@ BINET_HOST_DEVICE void ask(Side& first, Side& second, double least_mean, Offer& 
 ///
 ///   size()            its number of members
 ///   admit(row)        makes one of its rows a member
-///   add_partner(row)  takes note of a new member of the other side
+///   add_partner(row, least_mean)
+///                     takes note of a new member of the other side; the mean is only a hint
 ///   best(least)       its best outside row if that one's sum is at least `least`;
 ///                     otherwise any outside row with its exact sum, or none
 template <class Side>
@@ -70,8 +71,9 @@ BINET_HOST_DEVICE void grow_binet(Side& tumor, Side& stroma, const Edge& seed,
                                   const GrowthRule& rule) {
   tumor.admit(seed.tumor);
   stroma.admit(seed.stroma);
-  tumor.add_partner(seed.stroma);
-  stroma.add_partner(seed.tumor);
+  const double first_mean = rule.alpha(1) * static_cast<double>(seed.weight);
+  tumor.add_partner(seed.stroma, first_mean);
+  stroma.add_partner(seed.tumor, first_mean);
   Total total = seed.weight;
   bool tumor_leads = true;
 
@@ -96,12 +98,12 @@ BINET_HOST_DEVICE void grow_binet(Side& tumor, Side& stroma, const Edge& seed,
       if (!rule.accepts(p.sum, a, total)) return;
       total += p.sum;
       tumor.admit(p.row);
-      stroma.add_partner(p.row);
+      stroma.add_partner(p.row, least_mean);
     } else {
       if (!q.exists() || !rule.accepts(q.sum, b, total)) return;
       total += q.sum;
       stroma.admit(q.row);
-      tumor.add_partner(q.row);
+      tumor.add_partner(q.row, least_mean);
     }
   }
 }

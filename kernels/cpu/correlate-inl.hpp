@@ -24,6 +24,7 @@
 #include "common/neighbours.hpp"
 #include "cpu/edge_collector.hpp"
 #include "cpu/product-inl.hpp"
+#include "cpu/screen_plan.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace binet::cpu::HWY_NAMESPACE {
@@ -61,14 +62,15 @@ inline void correlate_block(const PackedRows<Doubles>& rows, std::size_t count,
 
 inline void correlate(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
                       std::size_t first_row, std::span<float> out) {
-  const std::size_t strip = PackedColumns<Doubles>::columns_within(stroma, bytes);
+  const std::size_t strip = PackedColumns<Doubles>::columns_within(stroma.samples, bytes);
   for (std::size_t column = 0; column < stroma.rows; column += strip) {
-    const PackedColumns<Doubles> columns(stroma, column, std::min(strip, stroma.rows - column));
-    for_each_block(out.size() / stroma.rows, 4 * tile_rows,
-                   [&](std::size_t first, std::size_t count) {
-                     correlate_block(PackedRows<Doubles>(tumor, first_row + first, count), count,
-                                     columns, stroma.rows, &out[first * stroma.rows]);
-                   });
+    const PackedColumns<Doubles> columns(stroma, stroma.samples, column,
+                                         std::min(strip, stroma.rows - column));
+    for_each_block(
+        out.size() / stroma.rows, 4 * tile_rows, [&](std::size_t first, std::size_t count) {
+          correlate_block(PackedRows<Doubles>(tumor, tumor.samples, first_row + first, count),
+                          count, columns, stroma.rows, &out[first * stroma.rows]);
+        });
   }
 }
 
@@ -110,17 +112,19 @@ HWY_NOINLINE Candidates* screen_panel(const PackedRows<Arithmetic>& rows,
 template <class Arithmetic>
 class EdgeSearch {
  public:
-  EdgeSearch(const Profiles& tumor, const Profiles& stroma, EdgeCollector& collector)
-      : tumor_(tumor), stroma_(stroma), collector_(collector) {}
+  /// The screen reads the first `samples`.
+  EdgeSearch(const Profiles& tumor, const Profiles& stroma, std::size_t samples,
+             EdgeCollector& collector)
+      : tumor_(tumor), stroma_(stroma), samples_(samples), collector_(collector) {}
 
   /// The packed stroma profiles take at most `bytes`.
   void run(std::size_t bytes, Progress& progress) {
-    const std::size_t strip = PackedColumns<Arithmetic>::columns_within(stroma_, bytes);
+    const std::size_t strip = PackedColumns<Arithmetic>::columns_within(samples_, bytes);
     for (std::size_t begin = 0; begin < stroma_.rows; begin += strip) {
       const std::size_t end = std::min(begin + strip, stroma_.rows);
-      const PackedColumns<Arithmetic> columns(stroma_, begin, end - begin);
+      const PackedColumns<Arithmetic> columns(stroma_, samples_, begin, end - begin);
       for_each_block(
-          tumor_.rows, PackedRows<Arithmetic>::block_rows(tumor_),
+          tumor_.rows, PackedRows<Arithmetic>::block_rows(samples_),
           [&](std::size_t first, std::size_t rows) {
             search_block(first, rows, columns);
             progress.advance((rows * end / stroma_.rows) - (rows * begin / stroma_.rows));
@@ -129,11 +133,9 @@ class EdgeSearch {
   }
 
  private:
-  /// A pair whose sum is not above this bar is under the floor. With errors e and f in the codes of
-  /// two unit vectors, their dot product is off by at most e + f + e f.
-  [[nodiscard]] Arithmetic::Sum bar(Weight least, double row_error, double column_error) const {
-    const double margin = 1.001 * (row_error + column_error + (row_error * column_error));
-    const double r = (static_cast<double>(least) / static_cast<double>(unit_weight)) - margin;
+  /// A pair whose sum is not above this bar has a weight under `least`.
+  static Arithmetic::Sum bar(Weight least) {
+    const double r = static_cast<double>(least) / unit_weight;
     return static_cast<Arithmetic::Sum>(
         std::floor(r * Arithmetic::row_scale * Arithmetic::column_scale) - 1);
   }
@@ -142,15 +144,14 @@ class EdgeSearch {
                     const PackedColumns<Arithmetic>& columns) {
     constexpr std::size_t handover = 4096;
     if (collector_.hopeless()) return;
-    const PackedRows<Arithmetic> rows(tumor_, first_row, count);
+    const PackedRows<Arithmetic> rows(tumor_, samples_, first_row, count);
     const std::size_t stride = tumor_.stride();
     std::vector<Candidates> candidates((rows.tiles() * tile_rows) + 1);
     std::vector<ListedEdge> found;
     for (std::size_t panel = 0; panel < columns.panels(); ++panel) {
       const Weight least = collector_.least_listed();
       const Candidates* end =
-          screen_panel(rows, columns.data(panel), columns.steps(),
-                       bar(least, rows.error(), columns.error(panel)), candidates.data());
+          screen_panel(rows, columns.data(panel), columns.steps(), bar(least), candidates.data());
       const std::uint64_t real_columns = ~std::uint64_t{0} >> (64 - columns.columns(panel));
       Weight strongest = 0;
       for (const Candidates* at = candidates.data(); at != end && at->row < count; ++at) {
@@ -171,46 +172,24 @@ class EdgeSearch {
 
   const Profiles& tumor_;
   const Profiles& stroma_;
+  std::size_t samples_;
   EdgeCollector& collector_;
 };
 
-/// Whether the coarse screen would pass so many pairs that their exact weights cost more than it
-/// saves. It is judged on a grid of pairs, whose weights also give the floor a start.
-inline bool too_coarse(const Profiles& tumor, const Profiles& stroma, EdgeCollector& collector) {
-  // Past this, the worst rounding error could overflow a 16-bit sum.
-  constexpr std::size_t most_samples = 4096;
-  constexpr std::size_t grid = 64;
-  constexpr std::size_t exact_cost = 20;  // of one pair, over what the coarse screen saves on one
-  if (tumor.samples > most_samples) return true;
-
-  // A gene often tracks itself in the other tissue, and then sets the greatest weight.
-  Weight strongest = 0;
-  for (std::size_t row = 0; row < std::min(tumor.rows, stroma.rows); ++row) {
-    strongest = std::max(strongest, exact_dot(tumor.row(row), stroma.row(row), tumor.stride()));
-  }
-  std::vector<Weight> weights(grid * grid);
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    weights[i] = exact_dot(tumor.row(i / grid * tumor.rows / grid),
-                           stroma.row(i % grid * stroma.rows / grid), tumor.stride());
-    strongest = std::max(strongest, weights[i]);
-  }
-  collector.observe(strongest);
-
-  const double usual_margin = std::sqrt(static_cast<double>(tumor.samples) / 12) *
-                              ((1 / Coarse::row_scale) + (1 / Coarse::column_scale));
-  const Weight least = collector.least_listed();
-  const Weight bar = least - static_cast<Weight>(usual_margin * static_cast<double>(unit_weight));
-  std::size_t in_vain = 0;
-  for (const Weight weight : weights) in_vain += weight >= bar && weight < least ? 1 : 0;
-  return in_vain * exact_cost > weights.size();
-}
-
 inline void collect_edges(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
                           EdgeCollector& collector, Progress& progress) {
-  if (too_coarse(tumor, stroma, collector)) {
-    EdgeSearch<Fine>(tumor, stroma, collector).run(bytes, progress);
+  const auto precision_of = [&]<class Arithmetic>(Arithmetic) {
+    return Precision{
+        .row_scale = Arithmetic::row_scale,
+        .column_scale = Arithmetic::column_scale,
+        .products_per_step = Shape<Arithmetic>::lanes * Shape<Arithmetic>::codes_per_step};
+  };
+  const ScreenPlan plan =
+      plan_screen(tumor, stroma, precision_of(Coarse()), precision_of(Fine()), collector);
+  if (plan.coarse) {
+    EdgeSearch<Coarse>(tumor, stroma, plan.samples, collector).run(bytes, progress);
   } else {
-    EdgeSearch<Coarse>(tumor, stroma, collector).run(bytes, progress);
+    EdgeSearch<Fine>(tumor, stroma, plan.samples, collector).run(bytes, progress);
   }
 }
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <ranges>
 
 #include "binet/error.hpp"
 #include "common/large_vector.hpp"
@@ -27,16 +28,25 @@ struct NeighbourLists {
   }
 };
 
-/// A counting sort of the edges by the row that `orient` puts first.
+/// A counting sort, strongest first.
+std::vector<ListedEdge> by_falling_level(const std::vector<ListedEdge>& edges) {
+  std::vector<std::size_t> starts(top_level + 1);
+  for (const ListedEdge edge : edges) ++starts[edge.level()];
+  std::exclusive_scan(starts.rbegin(), starts.rend(), starts.rbegin(), std::size_t{0});
+  auto sorted = large_vector<ListedEdge>(edges.size());
+  for (const ListedEdge edge : edges) sorted[starts[edge.level()]++] = edge;
+  return sorted;
+}
+
+/// A stable counting sort of the edges by the row that `orient` puts first.
 template <class Orient>
-NeighbourLists group_by_row(const std::vector<ListedEdge>& edges, std::size_t rows,
-                            std::int32_t floor, Orient orient) {
+NeighbourLists group_by_row(const std::vector<ListedEdge>& edges, std::size_t rows, Orient orient) {
   NeighbourLists lists{.offsets = std::vector<std::uint64_t>(rows + 1),
                        .neighbours = large_vector<Neighbour>(edges.size())};
   for (const ListedEdge edge : edges) ++lists.offsets[orient(edge).from()];
   std::inclusive_scan(lists.offsets.begin(), lists.offsets.end(), lists.offsets.begin());
-  for (const ListedEdge edge : edges) {
-    lists.neighbours[--lists.offsets[orient(edge).from()]] = orient(edge).neighbour(floor);
+  for (const ListedEdge edge : edges | std::views::reverse) {
+    lists.neighbours[--lists.offsets[orient(edge).from()]] = orient(edge).neighbour();
   }
   return lists;
 }
@@ -55,23 +65,24 @@ class CpuPair final : public PairKernels {
     simd_.collect_edges(tumor_, stroma_, bytes_, collector, progress);
     std::vector<ListedEdge> edges = collector.take();
     if (floor.hopeless()) edges.clear();
+    edges = by_falling_level(edges);
     floor_ = floor.level();
     growers_.clear();
-    tbb::parallel_invoke(
-        [&] { by_tumor_ = group_by_row(edges, tumor_.rows, floor_, std::identity()); },
-        [&] {
-          by_stroma_ = group_by_row(edges, stroma_.rows, floor_,
-                                    [](ListedEdge edge) { return edge.reversed(); });
-        });
+    tbb::parallel_invoke([&] { by_tumor_ = group_by_row(edges, tumor_.rows, std::identity()); },
+                         [&] {
+                           by_stroma_ = group_by_row(edges, stroma_.rows, [](ListedEdge edge) {
+                             return edge.reversed();
+                           });
+                         });
   }
 
   std::optional<std::vector<Edge>> edges_from(Weight least, std::size_t limit) override {
-    const std::int32_t least_excess = level_of(least) - floor_;
+    const std::int32_t least_level = level_of(least);
     const auto weight = [&](std::size_t x, Neighbour y) {
       return dot(tumor_.row(x), stroma_.row(y.row()), tumor_.samples);
     };
     const auto qualifies = [&](std::size_t x, Neighbour y) {
-      return y.excess() > least_excess || (y.excess() == least_excess && weight(x, y) >= least);
+      return y.level() > least_level || (y.level() == least_level && weight(x, y) >= least);
     };
     std::vector<std::size_t> starts(tumor_.rows + 1);
     tbb::parallel_for(std::size_t{0}, tumor_.rows, [&](std::size_t x) {

@@ -61,7 +61,7 @@ class Side {
   Side(const SideView& own, const SideView& other, std::int32_t floor)
       : own_(own.profiles),
         other_(other),
-        floor_(floor),
+        floors_(floor),
         groups_(group_count(own_.rows)),
         padded_groups_(group_count(groups_) * group_size),
         excess_(aligned_array<std::int32_t>(std::size_t{groups_} * group_size)),
@@ -76,12 +76,10 @@ class Side {
   [[nodiscard]] int size() const { return static_cast<int>(members_.size()); }
   [[nodiscard]] const std::vector<std::uint32_t>& members() const { return members_; }
 
-  /// A group's maximum is 0 only while nothing has touched the group.
   void clear() {
     const BoundTag tag;
     for (std::uint32_t base = 0; base < padded_groups_; base += group_size) {
-      std::uint32_t touched = reaching(&group_max_[base], 1) | ~reaching(&group_max_[base], 0);
-      if (groups_ - base < group_size) touched &= (1U << (groups_ - base)) - 1;
+      std::uint32_t touched = reaching(&group_max_[base], 1);
       for (; touched != 0; touched &= touched - 1) {
         std::int32_t* group = rows_of(base + lowest_bit(touched));
 #pragma GCC unroll 8
@@ -94,6 +92,7 @@ class Side {
     std::fill(excess_.get() + own_.rows, rows_of(groups_), excluded);
     std::ranges::fill(sum_, 0);
     members_.clear();
+    floors_.clear();
     partners_ = 0;
   }
 
@@ -103,15 +102,16 @@ class Side {
     refresh(row / group_size);
   }
 
-  void add_partner(std::uint32_t row) {
+  void add_partner(std::uint32_t row, double least_mean) {
+    const std::int32_t floor = floors_.add(least_mean);
     ++partners_;
     std::int32_t* HWY_RESTRICT excess = excess_.get();
     std::int32_t* HWY_RESTRICT group_max = group_max_.get();
     const Neighbour* end = other_.neighbours + other_.offsets[row + 1];
-#pragma GCC unroll 4
     for (const Neighbour* at = other_.neighbours + other_.offsets[row]; at != end; ++at) {
       const Neighbour neighbour = *at;
-      const std::int32_t raised = excess[neighbour.row()] += neighbour.excess();
+      if (neighbour.level() <= floor) break;
+      const std::int32_t raised = excess[neighbour.row()] += neighbour.level() - floor;
       std::int32_t& greatest = group_max[neighbour.row() / group_size];
       greatest = HWY_MAX(greatest, raised);
     }
@@ -130,7 +130,7 @@ class Side {
       greatest = hn::Max(greatest, greatest_of_group(&group_max_[base]));
     }
     const std::int32_t top = greatest_lane(greatest);
-    std::int32_t needed = excess_for(least, partners_, floor_);
+    std::int32_t needed = floors_.excess_for(least);
     Offer best;
     if (top < needed) return best;
 
@@ -166,7 +166,7 @@ class Side {
 
   void refresh(std::uint32_t group) {
     const std::int32_t greatest = greatest_lane(greatest_of_group(rows_of(group)));
-    group_max_[group] = greatest == 0 ? 1 : greatest;
+    group_max_[group] = touched_maximum(greatest);
   }
 
   /// Computes a row's exact sum, which also becomes its bound from here on.
@@ -175,7 +175,7 @@ class Side {
                                  ? exact_dot(own_.row(row), narrow_sum_.data(), own_.stride)
                                  : dot(own_.row(row), sum_.data(), own_.stride),
                       .row = row};
-    const std::int32_t excess = excess_for(offer.sum, partners_, floor_);
+    const std::int32_t excess = floors_.excess_for(offer.sum);
     excess_[row] = excess;
     needed = std::max(needed, excess);
     if (offer.beats(best)) best = offer;
@@ -183,12 +183,12 @@ class Side {
 
   ProfileView own_;
   SideView other_;
-  std::int32_t floor_;
+  PartnerFloors floors_;
   std::uint32_t groups_;
   std::uint32_t padded_groups_;
-  hwy::AlignedFreeUniquePtr<std::int32_t[]> excess_;     // NOLINT(*-c-arrays)
-  hwy::AlignedFreeUniquePtr<std::int32_t[]> group_max_;  // NOLINT(*-c-arrays)
-  std::vector<std::int64_t> sum_;                        ///< of the partners' profiles
+  AlignedArray<std::int32_t> excess_;
+  AlignedArray<std::int32_t> group_max_;
+  std::vector<std::int64_t> sum_;  ///< of the partners' profiles
   std::vector<std::int32_t> narrow_sum_;
   std::vector<std::uint32_t> members_;
   int partners_ = 0;

@@ -1,8 +1,14 @@
 // A register-tiled matrix product of profiles, in three arithmetics.
 //
 // An arithmetic turns a profile's values into codes: round(value * scale). Two codes at a time
-// (one, for doubles) are multiplied into each lane of a sum. Sums are exact in all three, so the
-// only error is that of the codes, and Packed measures it.
+// (one, for doubles) are multiplied into each lane of a sum, exactly. A product may also stop after
+// the first samples. Let e be the norm of a profile's rounding error, and t that of the samples
+// left out. By Cauchy-Schwarz, and since a b <= (a^2 + b^2) / 2,
+//
+//     x . y <= the product of the codes + slack(x) + slack(y),  slack = e + (e^2 + t^2) / 2.
+//
+// Each sum starts at its row's and column's slack, and so ends as an upper bound on the weight.
+// With doubles over all samples the slack is 0, and the sum is the weight.
 
 // Highway's guard: the file is read once for each instruction set.
 #if defined(BINET_CPU_PRODUCT_INL) == defined(HWY_TARGET_TOGGLE)
@@ -12,7 +18,6 @@
 #define BINET_CPU_PRODUCT_INL
 #endif
 
-#include <hwy/aligned_allocator.h>
 #include <hwy/highway.h>
 #include <oneapi/tbb/parallel_for.h>
 
@@ -22,7 +27,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <type_traits>
 #include <vector>
@@ -144,42 +151,84 @@ struct Shape {
   static constexpr std::size_t codes_per_step =
       sizeof(typename Arithmetic::Sum) / sizeof(typename Arithmetic::Code);
 
-  static std::size_t steps(const Profiles& profiles) {
-    return (profiles.samples + codes_per_step - 1) / codes_per_step;
+  static std::size_t steps(std::size_t samples) {
+    return (samples + codes_per_step - 1) / codes_per_step;
   }
 };
 
-struct Rounding {
-  double error;           ///< the norm of (codes / scale - profile)
-  std::int64_t code_sum;  ///< without the offset
-};
+/// The codes of one profile's first samples.
+template <class Arithmetic>
+class Encoder {
+ public:
+  using Sum = Arithmetic::Sum;
 
-/// Writes the codes of one profile, padding included.
-template <class Code>
-Rounding encode(const std::int32_t* profile, std::size_t stride, double scale, int offset,
-                Code* codes) {
-  constexpr int bits = Profiles::fraction_bits;
-  const auto whole_scale = static_cast<std::int64_t>(scale);
-  std::int64_t code_sum = 0;
-  std::int64_t squares = 0;
-  for (std::size_t i = 0; i < stride; ++i) {
-    const std::int64_t scaled = profile[i] * whole_scale;
-    const auto code = static_cast<std::int32_t>((scaled + (1 << (bits - 1))) >> bits);
-    // At most 2^23, so that max_samples squares fit.
-    const auto residue = static_cast<std::int32_t>(scaled - (std::int64_t{code} << bits));
-    codes[i] = static_cast<Code>(code + offset);
-    code_sum += code;
-    squares += std::int64_t{residue} * residue;
+  /// It encodes whole steps, and so maybe one sample more.
+  Encoder(const Profiles& profiles, std::size_t samples, double scale, int offset)
+      : profiles_(profiles),
+        scale_(scale),
+        offset_(offset),
+        codes_(Shape<Arithmetic>::steps(samples) * Shape<Arithmetic>::codes_per_step) {}
+
+  void encode(std::size_t row) {
+    constexpr int bits = Profiles::fraction_bits;
+    const std::int32_t* HWY_RESTRICT profile = profiles_.row(row);
+    auto* HWY_RESTRICT codes = codes_.data();
+    const auto whole_scale = static_cast<std::int32_t>(scale_);
+    const int offset = offset_;
+    std::int64_t code_sum = 0;
+    std::int64_t squares = 0;
+    for (std::size_t i = 0, count = codes_.size(); i < count; ++i) {
+      const std::int64_t scaled = std::int64_t{profile[i]} * whole_scale;
+      const auto code = static_cast<std::int32_t>((scaled + (1 << (bits - 1))) >> bits);
+      // At most 2^23, so that max_samples squares fit.
+      const auto residue = static_cast<std::int32_t>(scaled - (std::int64_t{code} << bits));
+      codes[i] = static_cast<Arithmetic::Code>(code + offset);
+      code_sum += code;
+      squares += std::int64_t{residue} * residue;
+    }
+    const std::int32_t* tail = profile + codes_.size();
+    const double tail_squares =
+        static_cast<double>(dot(tail, tail, profiles_.stride() - codes_.size())) / unit_weight;
+    // A rounded profile's norm passes 1 by far less than this factor.
+    const double error = 1.001 * std::sqrt(static_cast<double>(squares)) / (scale_ * profile_unit);
+    slack_ = error + (((error * error) + tail_squares) / 2);
+    code_sum_ = code_sum;
   }
-  return {.error = std::sqrt(static_cast<double>(squares)) / (scale * profile_unit),
-          .code_sum = code_sum};
-}
+
+  [[nodiscard]] double slack() const { return slack_; }
+
+  /// The slack as a sum, less what the other side's `offset` will add to a product with these
+  /// codes.
+  [[nodiscard]] Sum start(int offset) const {
+    const double slack = std::ceil(slack_ * Arithmetic::row_scale * Arithmetic::column_scale);
+    return static_cast<Sum>(static_cast<std::int64_t>(slack) - (offset * code_sum_));
+  }
+
+  /// The codes that one lane takes in one step.
+  [[nodiscard]] Sum lane(std::size_t step) const {
+    Sum lane{};
+    std::memcpy(&lane, &codes_[step * Shape<Arithmetic>::codes_per_step], sizeof lane);
+    return lane;
+  }
+
+ private:
+  const Profiles& profiles_;
+  double scale_;
+  int offset_;
+  std::vector<typename Arithmetic::Code> codes_;
+  double slack_ = 0;
+  std::int64_t code_sum_ = 0;
+};
 
 template <class Value>
-hwy::AlignedFreeUniquePtr<Value[]> aligned_array(std::size_t count) {  // NOLINT(*-c-arrays)
-  auto array = hwy::AllocateAligned<Value>(count);
-  if (!array) throw std::bad_alloc();
-  return array;
+using AlignedArray = std::unique_ptr<Value[], void (*)(void*)>;  // NOLINT(*-c-arrays)
+
+/// Uninitialised, and aligned for any vector.
+template <class Value>
+AlignedArray<Value> aligned_array(std::size_t count) {
+  constexpr std::align_val_t alignment{64};
+  return {static_cast<Value*>(::operator new(count * sizeof(Value), alignment)),
+          [](void* memory) { ::operator delete(memory, alignment); }};
 }
 
 /// Consecutive stroma profiles, in panels of one tile's width: panel, step, column.
@@ -191,21 +240,22 @@ class PackedColumns {
   static constexpr std::size_t width = Shape<Arithmetic>::tile_columns;
 
   /// How many columns fit `bytes`; at least one panel.
-  static std::size_t columns_within(const Profiles& profiles, std::size_t bytes) {
-    const std::size_t panel_bytes = (Shape<Arithmetic>::steps(profiles) + 1) * width * sizeof(Sum);
+  static std::size_t columns_within(std::size_t samples, std::size_t bytes) {
+    const std::size_t panel_bytes = (Shape<Arithmetic>::steps(samples) + 1) * width * sizeof(Sum);
     return std::max<std::size_t>(1, bytes / panel_bytes) * width;
   }
 
-  PackedColumns(const Profiles& profiles, std::size_t first, std::size_t count)
+  PackedColumns(const Profiles& profiles, std::size_t samples, std::size_t first, std::size_t count)
       : first_(first),
         count_(count),
-        steps_(Shape<Arithmetic>::steps(profiles)),
-        errors_((count + width - 1) / width),
-        lanes_(aligned_array<Sum>(errors_.size() * (steps_ + 1) * width)) {
-    tbb::parallel_for(std::size_t{0}, panels(), [&](std::size_t panel) { pack(profiles, panel); });
+        steps_(Shape<Arithmetic>::steps(samples)),
+
+        lanes_(aligned_array<Sum>(panels() * (steps_ + 1) * width)) {
+    tbb::parallel_for(std::size_t{0}, panels(),
+                      [&](std::size_t panel) { pack(profiles, samples, panel); });
   }
 
-  [[nodiscard]] std::size_t panels() const { return errors_.size(); }
+  [[nodiscard]] std::size_t panels() const { return (count_ + width - 1) / width; }
   [[nodiscard]] std::size_t steps() const { return steps_; }
   [[nodiscard]] std::size_t first_column(std::size_t panel) const {
     return first_ + (panel * width);
@@ -213,35 +263,27 @@ class PackedColumns {
   [[nodiscard]] std::size_t columns(std::size_t panel) const {
     return std::min(width, count_ - (panel * width));
   }
-  /// The greatest Rounding::error in a panel.
-  [[nodiscard]] double error(std::size_t panel) const { return errors_[panel]; }
   /// The starting sums, then the codes of each step.
   [[nodiscard]] const Sum* data(std::size_t panel) const { return &lanes_[offset(panel)]; }
 
  private:
   [[nodiscard]] std::size_t offset(std::size_t panel) const { return panel * (steps_ + 1) * width; }
 
-  void pack(const Profiles& profiles, std::size_t panel) {
-    std::vector<typename Arithmetic::Code> codes(profiles.stride());
+  void pack(const Profiles& profiles, std::size_t samples, std::size_t panel) {
+    Encoder<Arithmetic> encoder(profiles, samples, Arithmetic::column_scale, 0);
     Sum* out = &lanes_[offset(panel)];
     for (std::size_t column = 0; column < width; ++column) {
-      const std::size_t source = first_column(panel) + std::min(column, columns(panel) - 1);
-      const Rounding rounding =
-          encode(profiles.row(source), codes.size(), Arithmetic::column_scale, 0, codes.data());
-      errors_[panel] = std::max(errors_[panel], rounding.error);
-      out[column] = static_cast<Sum>(-Arithmetic::row_offset * rounding.code_sum);
-      for (std::size_t step = 0; step < steps_; ++step) {
-        std::memcpy(&out[((step + 1) * width) + column],
-                    &codes[step * Shape<Arithmetic>::codes_per_step], sizeof(Sum));
-      }
+      encoder.encode(first_column(panel) + std::min(column, columns(panel) - 1));
+      out[column] = encoder.start(Arithmetic::row_offset);
+      for (std::size_t step = 0; step < steps_; ++step)
+        out[((step + 1) * width) + column] = encoder.lane(step);
     }
   }
 
   std::size_t first_;
   std::size_t count_;
   std::size_t steps_;
-  std::vector<double> errors_;
-  hwy::AlignedFreeUniquePtr<Sum[]> lanes_;  // NOLINT(*-c-arrays)
+  AlignedArray<Sum> lanes_;
 };
 
 /// A block of consecutive tumor profiles: tile, step, row. The last row fills up the last tile.
@@ -251,45 +293,46 @@ class PackedRows {
   using Word = Arithmetic::Word;
 
   /// A block stays in a core's second-level cache while the panels stream past it.
-  static std::size_t block_rows(const Profiles& profiles) {
+  static std::size_t block_rows(std::size_t samples) {
     constexpr std::size_t cache_bytes = std::size_t{192} << 10;
-    const std::size_t tile_bytes = Shape<Arithmetic>::steps(profiles) * tile_rows * sizeof(Word);
+    const std::size_t tile_bytes = Shape<Arithmetic>::steps(samples) * tile_rows * sizeof(Word);
     return std::clamp<std::size_t>(cache_bytes / tile_bytes, 4, 200 / tile_rows) * tile_rows;
   }
 
-  PackedRows(const Profiles& profiles, std::size_t first, std::size_t count)
-      : steps_(Shape<Arithmetic>::steps(profiles)),
+  PackedRows(const Profiles& profiles, std::size_t samples, std::size_t first, std::size_t count)
+      : steps_(Shape<Arithmetic>::steps(samples)),
         tiles_((count + tile_rows - 1) / tile_rows),
-        words_(tiles_ * steps_ * tile_rows) {
-    using Sum = Arithmetic::Sum;
-    std::vector<typename Arithmetic::Code> codes(profiles.stride());
+        words_(offset(tiles_)) {
+    Encoder<Arithmetic> encoder(profiles, samples, Arithmetic::row_scale, Arithmetic::row_offset);
     for (std::size_t row = 0; row < tiles_ * tile_rows; ++row) {
-      const Rounding rounding = encode(profiles.row(first + std::min(row, count - 1)), codes.size(),
-                                       Arithmetic::row_scale, Arithmetic::row_offset, codes.data());
-      error_ = std::max(error_, rounding.error);
-      Word* out = &words_[(row / tile_rows * steps_ * tile_rows) + (row % tile_rows)];
-      for (std::size_t step = 0; step < steps_; ++step) {
-        Sum lane{};
-        std::memcpy(&lane, &codes[step * Shape<Arithmetic>::codes_per_step], sizeof lane);
-        std::array<Sum, sizeof(Word) / sizeof(Sum)> copies{};
-        copies.fill(lane);
-        std::memcpy(&out[step * tile_rows], copies.data(), sizeof(Word));
-      }
+      encoder.encode(first + std::min(row, count - 1));
+      Word* out = &words_[offset(row / tile_rows) + (row % tile_rows)];
+      out[0] = word_of(encoder.start(0));
+      for (std::size_t step = 0; step < steps_; ++step)
+        out[(step + 1) * tile_rows] = word_of(encoder.lane(step));
     }
   }
 
   [[nodiscard]] std::size_t tiles() const { return tiles_; }
-  /// The greatest Rounding::error in the block.
-  [[nodiscard]] double error() const { return error_; }
-  [[nodiscard]] const Word* data(std::size_t tile) const {
-    return &words_[tile * steps_ * tile_rows];
-  }
+  /// The starting sums, then the codes of each step.
+  [[nodiscard]] const Word* data(std::size_t tile) const { return &words_[offset(tile)]; }
 
  private:
+  using Sum = Arithmetic::Sum;
+
+  static Word word_of(Sum lane) {
+    std::array<Sum, sizeof(Word) / sizeof(Sum)> copies{};  // NOLINT(bugprone-sizeof-expression)
+    copies.fill(lane);
+    return std::bit_cast<Word>(copies);
+  }
+
+  [[nodiscard]] std::size_t offset(std::size_t tile) const {
+    return tile * (steps_ + 1) * tile_rows;
+  }
+
   std::size_t steps_;
   std::size_t tiles_;
   std::vector<Word> words_;
-  double error_ = 0;
 };
 
 /// The sums of one tile: for each row, the left and the right half of a panel.
@@ -309,10 +352,12 @@ struct Tile {
     const hn::ScalableTag<typename Arithmetic::Word> words;
 #pragma GCC unroll 16
     for (std::size_t row = 0; row < tile_rows; ++row) {
-      left[row] = hn::Load(tag, panel);
-      right[row] = hn::Load(tag, panel + lanes);
+      const auto start = hn::BitCast(tag, hn::Set(words, rows[row]));
+      left[row] = hn::Add(start, hn::Load(tag, panel));
+      right[row] = hn::Add(start, hn::Load(tag, panel + lanes));
     }
-    for (std::size_t step = 0; step < steps; ++step, rows += tile_rows) {
+    for (std::size_t step = 0; step < steps; ++step) {
+      rows += tile_rows;
       panel += 2 * lanes;
       const auto left_codes = hn::Load(tag, panel);
       const auto right_codes = hn::Load(tag, panel + lanes);

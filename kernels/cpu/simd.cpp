@@ -30,13 +30,20 @@ namespace binet::cpu {
 const std::vector<SimdKernels>& supported_kernels() {
   static const std::vector<SimdKernels> supported = [] {
     std::vector<SimdKernels> found;
-    const auto add = [&](std::int64_t target, SimdKernels (*make)(std::string_view),
-                         std::string_view name) {
-      if (make != nullptr && (hwy::SupportedTargets() & target) != 0) found.push_back(make(name));
+    // Highway's own test is in its shared library, whose start costs each run 3 ms.
+#if HWY_ARCH_X86
+    const auto add = [&](bool runs, SimdKernels (*make)(std::string_view), std::string_view name) {
+      if (runs && make != nullptr) found.push_back(make(name));
     };
-    add(HWY_AVX3, HWY_CHOOSE_AVX3(kernels), "avx512");
-    add(HWY_AVX2, HWY_CHOOSE_AVX2(kernels), "avx2");
-    add(HWY_SSE4, HWY_CHOOSE_SSE4(kernels), "sse4");
+    const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                      __builtin_cpu_supports("bmi2");
+    const bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl");
+    add(avx512, HWY_CHOOSE_AVX3(kernels), "avx512");
+    add(avx2, HWY_CHOOSE_AVX2(kernels), "avx2");
+    add(sse4, HWY_CHOOSE_SSE4(kernels), "sse4");
+#endif
     found.push_back(HWY_STATIC_DISPATCH(kernels)("portable"));
     return found;
   }();

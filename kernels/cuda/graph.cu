@@ -81,7 +81,7 @@ void DeviceGraph::list_and_reverse(SideView& side, Lists& lists) {
       thrust::counting_iterator<std::uint32_t>(0), FirstWordOfRow());
   thrust::lower_bound(BINET_ON_DEVICE, begin, end, first_words,
                       first_words + (side.profiles.rows + 1), lists.offsets.data());
-  thrust::transform(BINET_ON_DEVICE, begin, end, lists.neighbours.data(), AsNeighbour{view_.floor});
+  thrust::transform(BINET_ON_DEVICE, begin, end, lists.neighbours.data(), AsNeighbour());
   thrust::transform(BINET_ON_DEVICE, begin, end, begin, Reversed());
   side.offsets = lists.offsets.data();
   side.neighbours = lists.neighbours.data();

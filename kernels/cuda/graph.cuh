@@ -35,16 +35,15 @@ struct Reversed {
 };
 
 struct AsNeighbour {
-  std::int32_t floor;
   BINET_HOST_DEVICE Neighbour operator()(std::uint64_t edge) const {
-    return ListedEdge{edge}.neighbour(floor);
+    return ListedEdge{edge}.neighbour();
   }
 };
 
 /// The least word that an edge from a row can have.
 struct FirstWordOfRow {
   BINET_HOST_DEVICE std::uint64_t operator()(std::uint32_t row) const {
-    return ListedEdge::make(row, 0, 0).bits;
+    return ListedEdge::make(row, 0, top_level).bits;
   }
 };
 

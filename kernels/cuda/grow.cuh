@@ -54,7 +54,7 @@ class BlockSide {
  public:
   __device__ BlockSide(const SideView& own, const SideView& other, std::int32_t floor,
                        const SideScratch& scratch)
-      : own_(own.profiles), other_(other), floor_(floor), scratch_(scratch) {}
+      : own_(own.profiles), other_(other), floors_(floor), scratch_(scratch) {}
 
   [[nodiscard]] __device__ int size() const { return size_; }
 
@@ -67,7 +67,7 @@ class BlockSide {
                    });
     for (unsigned i = threadIdx.x; i < own_.stride; i += grow_threads) sum()[i] = 0;
     size_ = 0;
-    partners_ = 0;
+    floors_.clear();
     __syncthreads();
   }
 
@@ -81,22 +81,24 @@ class BlockSide {
     __syncthreads();
   }
 
-  __device__ void add_partner(std::uint32_t row) {
+  __device__ void add_partner(std::uint32_t row, double least_mean) {
+    const std::int32_t floor = floors_.add(least_mean);
     const std::uint64_t end = other_.offsets[row + 1];
     for (std::uint64_t at = other_.offsets[row] + threadIdx.x; at < end; at += grow_threads) {
       // A list names each row once, but rows share a group.
       const Neighbour neighbour = other_.neighbours[at];
-      const std::int32_t raised = excess()[neighbour.row()] += neighbour.excess();
+      if (neighbour.level() <= floor) break;
+      const std::int32_t raised = excess()[neighbour.row()] += neighbour.level() - floor;
       atomicMax(&group_max()[neighbour.row() / group_size], raised);
     }
     const std::int32_t* profile = other_.profiles.row(row);
     for (unsigned i = threadIdx.x; i < own_.stride; i += grow_threads) sum()[i] += profile[i];
-    ++partners_;
+
     __syncthreads();
   }
 
   __device__ Offer best(Weight least) {
-    std::int32_t needed = excess_for(least, partners_, floor_);
+    std::int32_t needed = floors_.excess_for(least);
     const Offer top = top_group();
     if (top.sum < needed) return {};
 
@@ -104,7 +106,7 @@ class BlockSide {
     Offer best;
     if (warp() == 0) search_group(top.row, best, needed);
     best = best_in_block(best);
-    if (best.exists()) needed = max(needed, excess_for(best.sum, partners_, floor_));
+    if (best.exists()) needed = max(needed, floors_.excess_for(best.sum));
     for_each_group([&](std::int32_t greatest) { return greatest >= needed; },
                    [&](std::uint32_t group) {
                      if (group != top.row) search_group(group, best, needed);
@@ -168,7 +170,7 @@ class BlockSide {
   __device__ void store_group(std::uint32_t group, std::int32_t bound) const {
     excess()[(group * group_size) + lane()] = bound;
     const std::int32_t greatest = __reduce_max_sync(all_lanes, bound);
-    if (lane() == 0) group_max()[group] = greatest == 0 ? 1 : greatest;
+    if (lane() == 0) group_max()[group] = touched_maximum(greatest);
   }
 
   /// A warp computes the exact sums that could matter, highest bound first. Each becomes its row's
@@ -181,7 +183,7 @@ class BlockSide {
       const std::uint32_t row = (group * group_size) + owner;
       const Offer offer{.sum = warp_sum(dot(own_.row(row), sum(), own_.stride, lane(), warp_size)),
                         .row = row};
-      const std::int32_t exact = excess_for(offer.sum, partners_, floor_);
+      const std::int32_t exact = floors_.excess_for(offer.sum);
       if (lane() == owner) {
         bound = exact;
         untried = excluded;
@@ -194,10 +196,9 @@ class BlockSide {
 
   const ProfileView& own_;
   const SideView& other_;
-  std::int32_t floor_;
+  PartnerFloors floors_;
   const SideScratch& scratch_;
   int size_ = 0;
-  int partners_ = 0;
 };
 
 struct GrowTask {

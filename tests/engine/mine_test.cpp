@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "common/growth.hpp"
+#include "backend.hpp"
 #include "mining/describe.hpp"
 #include "stats/correlation_tail.hpp"
 #include "support/data.hpp"
@@ -32,6 +32,23 @@ TEST(Mine, GivesOneAnswerOnAnyThreadsAndMemory) {
       EXPECT_GT(expect_naive_binets(pair, options, cpu()).binets.size(), 100);
     });
   }
+}
+
+TEST(Mine, OneSeedLeavesNoTraceForTheNext) {
+  // Lists that hold only the seeds give loose bounds, which exact sums then pull under zero.
+  const PreparedPair pair = clustered_pair(10, 450, 450, 6, 450, 1);
+  const Device device = cpu();
+  const auto grown_within = [&](std::size_t capacity) {
+    const auto kernels = device.backend->load_pair(pair.tumor.profiles, pair.stroma.profiles, 1);
+    EdgeFloor floor({.beta = 1, .min_weight = 0.75}, capacity);
+    Progress silent;
+    kernels->list_edges(floor, silent);
+    return kernels->grow(kernels->edges_from(floor.threshold(), capacity).value(),
+                         {.c = 36, .tau = 0});
+  };
+  const std::vector<Members> expected = grown_within(1 << 20);
+  EXPECT_GT(expected.size(), 5000);
+  EXPECT_TRUE(grown_within(expected.size() + 100) == expected);
 }
 
 TEST(Mine, MinWeightReplacesBeta) {

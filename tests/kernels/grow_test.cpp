@@ -101,7 +101,8 @@ TEST_P(Grow, FindsRowsWhoseEdgesAreAllUnderTheFloor) {
   // With C = 1 and tau = 0 a row may join at half the density, far under any listed edge.
   const MineResult result = expect_naive_binets(clustered_pair(9, 90, 75, 12, 30, 1),
                                                 {.c = 1, .tau = 0, .beta = 0.9}, device());
-  EXPECT_LT(std::ranges::min(result.binets, {}, &BiNet::density).density, 0.8 * result.seeds.threshold.value());
+  EXPECT_LT(std::ranges::min(result.binets, {}, &BiNet::density).density,
+            0.8 * result.seeds.threshold.value());
 }
 
 TEST_P(Grow, PassesTheSelfCheck) { EXPECT_NO_THROW(check_against_cpu(*device().backend)); }
