@@ -15,8 +15,7 @@ constexpr double bar_interval = 0.2;
 constexpr double first_log_line = 2;
 constexpr double log_interval = 15;
 
-std::atomic<int> caught_signal =
-    0;  // NOLINT(*-non-const-global-variables): a handler's only outlet
+std::atomic<int> caught_signal = 0;  // a handler's only outlet
 
 void stop_if_signalled() {
   if (caught_signal != 0) throw std::runtime_error("interrupted");

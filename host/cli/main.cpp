@@ -63,7 +63,7 @@ ExitStatus report(std::string_view message, ExitStatus status) {
 }  // namespace binet::cli
 
 int main(int count, char** arguments) {
-  using namespace binet::cli;  // NOLINT(*-using-namespace)
+  using namespace binet::cli;
   try {
     handle_signals();
     run({arguments + 1, arguments + count});

@@ -35,8 +35,10 @@ Option make(std::string name, std::string placeholder, std::string help, std::st
 
 template <class Target, class Value>
 bool assign(Target& target, const std::optional<Value>& value) {
-  if (value) target = *value;
-  return value.has_value();
+  if (!value) return false;
+  const Value parsed = *value;
+  target = parsed;
+  return true;
 }
 
 std::optional<std::uint64_t> parse_count(std::string_view value) {

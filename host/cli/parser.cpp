@@ -48,10 +48,10 @@ std::string help_of(const Option& option) {
 /// A command, its options, and what the parser gathers for them.
 class Binding {
  public:
-  Binding(CLI::App& root, Command& command, const CommonSettings& defaults)
+  Binding(CLI::App& root, Command& command, CommonSettings defaults)
       : command_(command),
         description_(command.describe()),
-        common_(defaults),
+        common_(std::move(defaults)),
         options_(command.options()) {
     const std::size_t own = options_.size();
     std::ranges::move(common_options(common_, description_.out), std::back_inserter(options_));

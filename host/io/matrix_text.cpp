@@ -185,7 +185,7 @@ class MatrixBuilder {
 void MatrixAllowance::take(std::string_view source, std::size_t rows, std::size_t columns) {
   // Each value as read and as a profile; each row's id, gene and bookkeeping.
   const std::size_t bytes = rows * ((columns * (sizeof(double) + sizeof(std::int32_t))) + 200);
-  if ((taken_ += bytes) <= bytes_) return;
+  if (taken_.fetch_add(bytes) + bytes <= bytes_) return;
   throw InputError(fmt::format(
       "{} does not fit in --memory, which leaves {} for the input. Allow 12 bytes for each value",
       source, megabytes(bytes_)));

@@ -160,6 +160,7 @@ CovariateSpace covariate_space(const Expression& tumor, const Expression& stroma
                                std::vector<Dropped>& dropped, Progress& progress) {
   std::ranges::sort(names);  // so that rounding does not depend on how they were listed
   std::vector<Covariate> covariates;
+  covariates.reserve(names.size());
   for (std::string& name : names) covariates.emplace_back(tumor, stroma, std::move(name));
   for (const Covariate& covariate : covariates) {
     drop_incomplete(covariate, tumor, stroma, patients, dropped, progress);

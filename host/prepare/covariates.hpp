@@ -19,7 +19,7 @@ class CovariateSpace {
   [[nodiscard]] std::size_t terms() const { return basis_.size(); }
 
   /// Leaves the residuals of a centred row, and returns whether anything is left of it.
-  bool regress_out(std::span<double> row) const;
+  [[nodiscard]] bool regress_out(std::span<double> row) const;
 
  private:
   std::vector<std::vector<double>> basis_;

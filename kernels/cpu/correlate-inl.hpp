@@ -186,7 +186,7 @@ inline void collect_edges(const Profiles& tumor, const Profiles& stroma, std::si
   };
   const ScreenPlan plan =
       plan_screen(tumor, stroma, precision_of(Coarse()), precision_of(Fine()), collector);
-  if (plan.coarse) {
+  if (plan.coarse) {  // NOLINT(bugprone-branch-clone): they are one type on some instruction sets
     EdgeSearch<Coarse>(tumor, stroma, plan.samples, collector).run(bytes, progress);
   } else {
     EdgeSearch<Fine>(tumor, stroma, plan.samples, collector).run(bytes, progress);

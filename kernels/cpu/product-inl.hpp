@@ -148,8 +148,10 @@ template <class Arithmetic>
 struct Shape {
   static constexpr std::size_t lanes = hn::MaxLanes(typename Arithmetic::Tag());
   static constexpr std::size_t tile_columns = 2 * lanes;
+  // NOLINTBEGIN(bugprone-sizeof-expression): for doubles, the two are one type
   static constexpr std::size_t codes_per_step =
       sizeof(typename Arithmetic::Sum) / sizeof(typename Arithmetic::Code);
+  // NOLINTEND(bugprone-sizeof-expression)
 
   static std::size_t steps(std::size_t samples) {
     return (samples + codes_per_step - 1) / codes_per_step;

@@ -23,7 +23,7 @@ inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned all_lanes = 0xFFFFFFFF;
 
 /// The type that CUDA's 64-bit atomics take.
-using Counter = unsigned long long;  // NOLINT(google-runtime-int)
+using Counter = unsigned long long;
 
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
@@ -100,7 +100,7 @@ void launch(void (*kernel)(Parameters...), LaunchShape shape, Arguments... argum
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "start a kernel");
 }
 
-extern __shared__ std::uint64_t block_memory[];  // NOLINT(*-c-arrays,*-non-const-global-variables)
+extern __shared__ std::uint64_t block_memory[];  // NOLINT(*-c-arrays)
 
 /// A block's shared memory, of which its launch must ask for sizeof(Layout) bytes.
 template <class Layout>

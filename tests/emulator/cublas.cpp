@@ -39,7 +39,7 @@ Operand operand(const double* values, int leading, cublasOperation_t operation, 
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming,*-owning-memory): the names and handles are cuBLAS's.
+// NOLINTBEGIN(readability-identifier-naming): the names and handles are cuBLAS's.
 struct cublasContext {};
 
 cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
@@ -83,7 +83,7 @@ cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa,
   }
   return CUBLAS_STATUS_SUCCESS;
 }
-// NOLINTEND(readability-identifier-naming,*-owning-memory)
+// NOLINTEND(readability-identifier-naming)
 
 const binet::cuda::CublasFunctions& binet::cuda::cublas() {
   static constexpr CublasFunctions functions{.create = cublasCreate_v2,

@@ -1,4 +1,4 @@
-#include <sanitizer/asan_interface.h>
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "emulator.hpp"
+#include "poison.hpp"
 
 namespace emulator {
 namespace {

@@ -1,7 +1,6 @@
 // A block's threads are fibers. Each warp runs as far as it can before the next one starts, which
 // is the order most likely to expose a missing barrier.
 #include <cuda_runtime.h>
-#include <sanitizer/asan_interface.h>
 
 #include <algorithm>
 #include <boost/context/detail/fcontext.hpp>
@@ -13,13 +12,14 @@
 #include <vector>
 
 #include "emulator.hpp"
+#include "poison.hpp"
 
-// NOLINTBEGIN(*-non-const-global-variables,*-c-arrays): CUDA's built-in variables
+// NOLINTBEGIN(readability-identifier-naming,*-c-arrays): CUDA's built-in variables
 dim3 threadIdx, blockIdx, blockDim, gridDim;
 namespace binet::cuda {
 std::uint64_t block_memory[emulator::max_shared_bytes / sizeof(std::uint64_t)];
 }
-// NOLINTEND(*-non-const-global-variables,*-c-arrays)
+// NOLINTEND(readability-identifier-naming,*-c-arrays)
 
 namespace emulator {
 namespace {
@@ -170,7 +170,7 @@ class Scheduler {
   std::vector<Thread> pool_;
   std::span<Thread> threads_;
   Schedule schedule_ = Schedule::forward;
-  std::minstd_rand random_{1};  // NOLINT(cert-msc*): schedules must repeat
+  std::minstd_rand random_{1};
   const std::function<void()>* body_ = nullptr;
   context::fcontext_t home_ = nullptr;
   Stack home_stack_;

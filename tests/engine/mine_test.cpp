@@ -65,7 +65,7 @@ TEST(Mine, MinWeightReplacesBeta) {
 }
 
 TEST(Mine, ExpectsAsManySeedsAsNoiseGives) {
-  std::mt19937 random(3);  // NOLINT(cert-msc*)
+  std::mt19937 random(3);
   std::normal_distribution<double> normal;
   const Cell noise = [&](std::size_t, std::size_t) { return normal(random); };
   Expression tumor = matrix(500, 10, noise);

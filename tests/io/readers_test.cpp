@@ -111,7 +111,7 @@ TEST_F(Readers, CountsLinesAcrossBlocks) {
     ASSERT_EQ(found.rows.size(), 30'000);
     for (std::size_t row = 0; row < found.rows.size(); ++row)
       ASSERT_EQ(found.row(row)[0], static_cast<double>(row) + 0.5);
-    EXPECT_THAT(cause(text + "bad\t1" + line_end + text), HasSubstr("line 30002: "));
+    EXPECT_THAT(cause(fmt::format("{0}bad\t1{1}{0}", text, line_end)), HasSubstr("line 30002: "));
   }
 }
 
@@ -123,7 +123,7 @@ TEST_F(Readers, NeverReturnsAShorterMatrix) {
 }
 
 TEST_F(Readers, MangledTextGivesAWholeMatrixOrAnInputError) {
-  std::mt19937 random(1);  // NOLINT(cert-msc*)
+  std::mt19937 random(1);
   constexpr std::string_view alphabet = "\t\t,; \"\"\\\r\n\n#.-e1x";
   int whole = 0;
   for (int round = 0; round < 1500; ++round) {

@@ -77,7 +77,7 @@ TEST_P(Grow, FindsNothingWhenAllWeightsAreNegative) {
 
 TEST_P(Grow, SumsHundredsOfSpikedProfiles) {
   // Their sums pass 32 bits.
-  std::mt19937 random(7);  // NOLINT(cert-msc*)
+  std::mt19937 random(7);
   std::normal_distribution<double> noise(0, 0.002);
   const Cell cell = [&](std::size_t /*row*/, std::size_t i) {
     return (i == 3 ? 1 : 0) + noise(random);

@@ -24,8 +24,8 @@ class WithFolder : public testing::Test {
     return folder_ / name;
   }
 
-  std::filesystem::path save(const std::string& name,
-                             std::string_view content) const {  // NOLINT(*-nodiscard)
+  // NOLINTNEXTLINE(*-nodiscard): the path is only a convenience
+  std::filesystem::path save(const std::string& name, std::string_view content) const {
     std::filesystem::create_directories(place(name).parent_path());
     std::ofstream(place(name), std::ios::binary) << content;
     return place(name);
