@@ -10,6 +10,7 @@ add_library(binet_engine STATIC
   mining/describe.cpp
   mining/mine.cpp
   mining/seeds.cpp
+  prepare/clinical.cpp
   prepare/covariates.cpp
   prepare/ordering.cpp
   prepare/pairing.cpp

@@ -7,6 +7,12 @@
 
 namespace binet {
 
+std::string lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 std::string grouped(std::size_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -8,6 +8,9 @@
 
 namespace binet {
 
+/// Of ASCII letters only.
+std::string lowercase(std::string_view text);
+
 /// 1,234,567
 std::string grouped(std::size_t count);
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+
 #include <cmath>
+
+#include "core/wording.hpp"
 
 namespace binet {
 
@@ -13,12 +15,6 @@ bool is_missing(std::string_view cell) {
   static constexpr std::array<std::string_view, 6> spellings = {"na",   "nan",  "n/a",
                                                                 "null", "#n/a", "[not available]"};
   return cell.empty() || std::ranges::find(spellings, lowercase(cell)) != spellings.end();
-}
-
-std::string lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
 }
 
 std::string_view FieldReader::field() {

@@ -17,8 +17,6 @@ struct Dialect {
 /// Whether a cell is one of the usual spellings of "no value".
 bool is_missing(std::string_view cell);
 
-std::string lowercase(std::string_view text);
-
 /// Lines end in LF, CRLF or CR. Spaces around a field are dropped. A field loses its quotes only if
 /// they enclose all of it, and within them "" or R's \" is one quote.
 class FieldReader {

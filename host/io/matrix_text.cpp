@@ -6,6 +6,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -137,6 +138,18 @@ void check_header(std::string_view source, const Layout& layout) {
   }
 }
 
+/// A spreadsheet's last row of totals would pass for a gene that follows every other.
+void refuse_summary_row(const Expression& matrix) {
+  static constexpr std::array<std::string_view, 5> names = {"total", "grand total", "sum", "mean",
+                                                            "average"};
+  if (matrix.rows.empty() || std::ranges::find(names, lowercase(matrix.rows.back())) == names.end())
+    return;
+  throw InputError(
+      fmt::format("{}: the last row, {}, looks like a summary of the others. Remove it, or rename "
+                  "it if it is not",
+                  matrix.source, shown(matrix.rows.back())));
+}
+
 /// Joins the blocks, in order, into one matrix.
 class MatrixBuilder {
  public:
@@ -222,7 +235,9 @@ Expression read_matrix_text(InputStream& stream, MatrixAllowance& allowance, Pro
       tbb::make_filter<void, std::string>(tbb::filter_mode::serial_in_order, read) &
           tbb::make_filter<std::string, Block>(tbb::filter_mode::parallel, parse) &
           tbb::make_filter<Block, void>(tbb::filter_mode::serial_in_order, append));
-  return builder.take();
+  Expression matrix = builder.take();
+  refuse_summary_row(matrix);
+  return matrix;
 }
 
 void write_matrix_text(const std::filesystem::path& path, const Expression& expression) {

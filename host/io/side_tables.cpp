@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+
 #include <map>
-#include <span>
+#include <optional>
 
 #include "binet/error.hpp"
 #include "binet/limits.hpp"
@@ -56,7 +56,7 @@ class TextTable {
 };
 
 /// R and pandas save row numbers as an unnamed first column.
-std::size_t id_column(const TextTable& table) {
+std::size_t first_column(const TextTable& table) {
   if (!table.header()[0].empty() || table.header().size() < 3) return 0;
   bool numbered = true;
   std::optional<double> last;
@@ -68,17 +68,28 @@ std::size_t id_column(const TextTable& table) {
   return numbered ? 1 : 0;
 }
 
-std::size_t symbol_column(const Row& header, std::size_t ids) {
-  static constexpr std::array<std::string_view, 6> names = {"genesymbol", "symbol", "hugosymbol",
-                                                            "hgncsymbol", "gene",   "genename"};
+/// The column with the earliest of these names, whatever its case and punctuation.
+std::optional<std::size_t> column_named(const Row& header,
+                                        std::initializer_list<std::string_view> names) {
+  const auto plain = [](const std::string& name) {
+    std::string letters = lowercase(name);
+    std::erase_if(letters, [](char c) { return c == ' ' || c == '_' || c == '.' || c == '#'; });
+    return letters;
+  };
   for (const std::string_view name : names) {
-    for (std::size_t column = ids + 1; column < header.size(); ++column) {
-      std::string plain = lowercase(header[column]);
-      std::erase_if(plain, [](char c) { return c == ' ' || c == '_' || c == '.'; });
-      if (plain == name) return column;
-    }
+    const auto found = std::ranges::find(header, name, plain);
+    if (found != header.end()) return found - header.begin();
   }
-  return ids + 1;
+  return std::nullopt;
+}
+
+/// The first column, unless it has a name and only another is named as ids are.
+std::size_t id_column(const TextTable& table, std::initializer_list<std::string_view> names) {
+  const std::size_t first = first_column(table);
+  const std::string& name = table.header()[first];
+  return name.empty() || column_named({name}, names)
+             ? first
+             : column_named(table.header(), names).value_or(first);
 }
 
 /// The first of "A /// B", or nothing.
@@ -92,10 +103,14 @@ std::string_view first_gene(std::string_view cell) {
 
 Clinical read_clinical(InputStream& stream) {
   const TextTable table(stream);
-  const std::size_t ids = id_column(table);
+  const std::size_t ids = id_column(table, {"sample", "sampleid", "id", "patient", "patientid"});
   Clinical clinical;
-  for (const std::string& name : std::span(table.header()).subspan(ids + 1)) {
-    if (std::ranges::count(table.header(), name) > 1 && !name.empty()) {
+  std::vector<std::size_t> sources;
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& name = table.header()[column];
+    if (column == ids || name.empty()) continue;
+    sources.push_back(column);
+    if (std::ranges::count(table.header(), name) > 1) {
       throw InputError(
           fmt::format("{}: two columns are named {}; rename one", stream.name(), shown(name)));
     }
@@ -110,7 +125,7 @@ Clinical read_clinical(InputStream& stream) {
     }
     clinical.samples.push_back(row[ids]);
     for (std::size_t column = 0; column < clinical.columns.size(); ++column) {
-      std::string& cell = row[ids + 1 + column];
+      std::string& cell = row[sources[column]];
       if (is_missing(cell)) cell.clear();
       if (table.decimal_mark() == ',' && parse_number(cell, ','))
         std::ranges::replace(cell, ',', '.');
@@ -124,12 +139,10 @@ std::vector<SamplePair> read_pairs(InputStream& stream) {
   const TextTable table(stream);
   const Row& header = table.header();
   // Columns that are named for the tissues may stand anywhere.
-  const auto column = [&](std::string_view name) -> std::size_t {
-    return std::ranges::find(header, name, lowercase) - header.begin();
-  };
-  const bool named = std::max(column("tumor"), column("stroma")) < header.size();
-  const std::size_t tumor = named ? column("tumor") : id_column(table);
-  const std::size_t stroma = named ? column("stroma") : tumor + 1;
+  const std::optional<std::size_t> x = column_named(header, {"tumor", "tumour"});
+  const std::optional<std::size_t> y = column_named(header, {"stroma", "normal"});
+  const std::size_t tumor = x && y ? *x : first_column(table);
+  const std::size_t stroma = x && y ? *y : tumor + 1;
 
   std::vector<SamplePair> pairs = {{.tumor = header[tumor], .stroma = header[stroma]}};
   table.for_each_row([&](const Row& row, std::size_t /*line*/) {
@@ -141,8 +154,12 @@ std::vector<SamplePair> read_pairs(InputStream& stream) {
 
 Annotation::Annotation(InputStream& stream) : source_(stream.name()) {
   const TextTable table(stream);
-  const std::size_t ids = id_column(table);
-  const std::size_t symbols = symbol_column(table.header(), ids);
+  const std::size_t ids = id_column(table, {"id", "probe", "probeid", "probesetid", "idref"});
+  Row others = table.header();
+  others[ids].clear();
+  const std::size_t symbols =
+      column_named(others, {"genesymbol", "symbol", "hugosymbol", "hgncsymbol", "gene", "genename"})
+          .value_or(ids + 1 < others.size() ? ids + 1 : 0);
   const auto add = [&](const Row& row, std::size_t line) {
     const std::string_view gene = first_gene(row[symbols]);
     if (gene.size() > max_id_bytes) {

@@ -12,6 +12,7 @@
 #include "binet/limits.hpp"
 #include "core/numbers.hpp"
 #include "core/wording.hpp"
+#include "prepare/clinical.hpp"
 #include "stats/rows.hpp"
 
 namespace binet {
@@ -24,20 +25,16 @@ class Covariate {
  public:
   Covariate(const Expression& tumor, const Expression& stroma, std::string name)
       : tumor_(&tumor), stroma_(&stroma), name_(std::move(name)) {
-    std::vector<std::string> known;
     for (const Clinical* table : {&tumor.clinical, &stroma.clinical}) {
-      for (const Clinical::Column& column : table->columns) {
-        if (std::ranges::find(known, column.name) == known.end()) known.push_back(column.name);
-        if (column.name != name_) continue;
-        for (std::size_t i = 0; i < table->samples.size(); ++i) {
-          if (!column.cells.at(i).empty()) cells_.emplace(table->samples[i], column.cells[i]);
-        }
+      const Clinical::Column* column = find_column(*table, name_);
+      for (std::size_t i = 0; column != nullptr && i < table->samples.size(); ++i) {
+        if (!column->cells.at(i).empty()) cells_.emplace(table->samples[i], column->cells[i]);
       }
     }
-    if (known.empty()) throw InputError("--covariates needs a clinical table: add --clinical");
-    if (std::ranges::find(known, name_) == known.end()) {
-      throw InputError(fmt::format("--covariates: the clinical table has no column {}. It has {}",
-                                   shown(name_), examples(known, 30)));
+    if (cells_.empty()) {
+      require_column(tumor.clinical.columns.empty() ? stroma.clinical : tumor.clinical, name_,
+                     "--covariates");
+      throw InputError(fmt::format("--covariates: column {} has no values", shown(name_)));
     }
   }
 
@@ -158,7 +155,8 @@ bool CovariateSpace::regress_out(std::span<double> row) const {
 CovariateSpace covariate_space(const Expression& tumor, const Expression& stroma,
                                std::vector<std::string> names, std::vector<Patient>& patients,
                                std::vector<Dropped>& dropped, Progress& progress) {
-  std::ranges::sort(names);  // so that rounding does not depend on how they were listed
+  std::ranges::sort(names, {},
+                    lowercase);  // so that rounding does not depend on how they were listed
   std::vector<Covariate> covariates;
   covariates.reserve(names.size());
   for (std::string& name : names) covariates.emplace_back(tumor, stroma, std::move(name));

@@ -53,6 +53,13 @@ void check_shape(const Expression& expression) {
   }
 }
 
+bool has_values(const Expression& expression, std::size_t sample) {
+  for (std::size_t row = 0; row < expression.rows.size(); ++row) {
+    if (!std::isnan(expression.row(row)[sample])) return true;
+  }
+  return false;
+}
+
 std::vector<std::uint32_t> canonical_rows(const Expression& expression) {
   const std::vector<std::uint32_t> samples = byte_order(expression.samples);
   const auto by_values = [&](std::uint32_t a, std::uint32_t b) {

@@ -13,6 +13,9 @@ namespace binet {
 /// Throws InputError unless the matrix is whole, within the limits, and has distinct sample ids.
 void check_shape(const Expression& expression);
 
+/// Whether a sample has any value at all.
+bool has_values(const Expression& expression, std::size_t sample);
+
 /// The rows in the byte order of their ids; equal ids by their values, in the order of sample ids.
 std::vector<std::uint32_t> canonical_rows(const Expression& expression);
 

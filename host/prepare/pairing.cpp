@@ -8,16 +8,39 @@
 
 #include "binet/error.hpp"
 #include "core/wording.hpp"
+#include "prepare/ordering.hpp"
 
 namespace binet {
 namespace {
 
 using Columns = std::map<std::string_view, std::size_t>;
 
-Columns columns_by_id(const Expression& expression) {
-  Columns columns;
-  for (const std::string& id : expression.samples) columns.emplace(id, columns.size());
-  return columns;
+void leave_out(std::string_view side, const Columns& columns, const std::string& reason,
+               std::vector<Dropped>& dropped, Progress& progress) {
+  if (columns.empty()) return;
+  std::vector<std::string> ids;
+  for (const auto& [id, column] : columns) {
+    dropped.push_back({.source = std::string(side),
+                       .kind = "sample",
+                       .id = ids.emplace_back(id),
+                       .action = "dropped",
+                       .reason = reason});
+  }
+  progress.note(fmt::format("{}: left out {} with {}: {}", side, counted(ids.size(), "sample"),
+                            reason, examples(ids)));
+}
+
+/// An empty column would otherwise be filled with medians, and count as a patient.
+Columns filled_columns(std::string_view side, const Expression& expression,
+                       std::vector<Dropped>& dropped, Progress& progress) {
+  Columns filled;
+  Columns empty;
+  for (std::size_t i = 0; i < expression.samples.size(); ++i) {
+    (has_values(expression, i) ? filled : empty).emplace(expression.samples[i], i);
+  }
+  if (filled.empty()) throw InputError(fmt::format("{} holds no value at all", expression.source));
+  leave_out(side, empty, "no values", dropped, progress);
+  return filled;
 }
 
 /// Tumor sample to stroma sample. A pair may be listed twice; a sample may not have two partners.
@@ -41,28 +64,13 @@ bool share_an_id(const std::vector<std::string>& ids, const Columns& columns) {
   return std::ranges::any_of(ids, [&](const std::string& id) { return columns.contains(id); });
 }
 
-void report_unmatched(std::string_view side, const Columns& unmatched,
-                      std::vector<Dropped>& dropped, Progress& progress) {
-  if (unmatched.empty()) return;
-  std::vector<std::string> ids;
-  for (const auto& [id, column] : unmatched) {
-    dropped.push_back({.source = std::string(side),
-                       .kind = "sample",
-                       .id = ids.emplace_back(id),
-                       .action = "dropped",
-                       .reason = "no partner in the other tissue"});
-  }
-  progress.note(fmt::format("{}: left out {} with no partner: {}", side,
-                            counted(ids.size(), "sample"), examples(ids)));
-}
-
 }  // namespace
 
 std::vector<Patient> pair_samples(const Expression& tumor, const Expression& stroma,
                                   std::span<const SamplePair> pairs, std::vector<Dropped>& dropped,
                                   Progress& progress) {
-  Columns tumor_left = columns_by_id(tumor);
-  Columns stroma_left = columns_by_id(stroma);
+  Columns tumor_left = filled_columns("tumor", tumor, dropped, progress);
+  Columns stroma_left = filled_columns("stroma", stroma, dropped, progress);
   auto partners = partners_of(pairs);
   if (pairs.empty()) {
     for (const std::string& id : tumor.samples) partners.emplace(id, id);
@@ -89,8 +97,9 @@ std::vector<Patient> pair_samples(const Expression& tumor, const Expression& str
                                  examples(tumor.samples, 3), stroma.source,
                                  examples(stroma.samples, 3), advice));
   }
-  report_unmatched("tumor", tumor_left, dropped, progress);
-  report_unmatched("stroma", stroma_left, dropped, progress);
+  const std::string unmatched = "no partner in the other tissue";
+  leave_out("tumor", tumor_left, unmatched, dropped, progress);
+  leave_out("stroma", stroma_left, unmatched, dropped, progress);
   return patients;
 }
 

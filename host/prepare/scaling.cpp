@@ -12,6 +12,7 @@
 #include "binet/error.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "prepare/ordering.hpp"
 
 namespace binet {
 namespace {
@@ -63,7 +64,7 @@ std::vector<double> depth_factors(const Expression& expression, double floor,
     }
   }
   for (std::size_t i = 0; i < factors.size(); ++i) {
-    if (factors[i] < 1 / greatest_value) {
+    if (factors[i] < 1 / greatest_value && has_values(expression, i)) {
       throw InputError(fmt::format("{}: sample {} has no counts at all; remove it",
                                    expression.source, shown(expression.samples[i])));
     }

@@ -6,7 +6,7 @@
 namespace binet::cuda {
 namespace {
 
-void check(cublasStatus_t status, const char* action) {
+void check_status(cublasStatus_t status, const char* action) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
   throw std::runtime_error(std::string("cuBLAS could not ") + action + ": " +
                            cublas().status_text(status));
@@ -14,7 +14,7 @@ void check(cublasStatus_t status, const char* action) {
 
 }  // namespace
 
-Blas::Blas() { check(cublas().create(&handle_), "start"); }
+Blas::Blas() { check_status(cublas().create(&handle_), "start"); }
 
 Blas::~Blas() { cublas().destroy(handle_); }
 
@@ -26,9 +26,9 @@ void Blas::inner_products(const double* rows, std::size_t row_count, const doubl
   const auto k = static_cast<int>(length);
   const double one = 1;
   const double zero = 0;
-  check(cublas().dgemm(handle_, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one, columns, k, rows, k, &zero,
-                       out, m),
-        "multiply");
+  check_status(cublas().dgemm(handle_, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one, columns, k, rows, k,
+                              &zero, out, m),
+               "multiply");
 }
 
 }  // namespace binet::cuda

@@ -82,6 +82,11 @@ TEST(Prepare, JoinsSamplesByIdOrByPairs) {
   EXPECT_THAT(refusal([&] { prepared(tumor, stroma, options); }), HasSubstr("joins \"a\" to both"));
 }
 
+TEST(Prepare, DropsASampleWithNoValues) {
+  const Expression data = matrix({{1, 2, 3, 4, 9, gap}, {2, 1, 5, 2, 2, gap}});
+  EXPECT_THAT(tumor_changes(prepared(data, data)), ElementsAre("s00005 dropped: no values"));
+}
+
 TEST(Prepare, DetectsTheScale) {
   EXPECT_EQ(detected({-3, 0, 12.5, 100}), Scale::log2);
   EXPECT_EQ(detected({0, 3, gap, 5000}), Scale::counts);

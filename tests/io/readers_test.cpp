@@ -99,6 +99,7 @@ TEST_F(Readers, NamesThePlaceAndCauseOfBadInput) {
   EXPECT_THAT(cause("gene\tA\tB\tA\nx\t1\t2\t3\n"),
               HasSubstr("samples 1 and 3 are both named \"A\""));
   EXPECT_THAT(cause("x\t1.234\t2.345\ny\t1.5\t2\n"), HasSubstr("Add a header"));
+  EXPECT_THAT(cause(start + "Total\t3\t4\n"), HasSubstr("a summary of the others"));
   EXPECT_THAT(cause("gene\tA\tB\n"), HasSubstr("has no rows"));
   EXPECT_THAT(cause("\n\n"), HasSubstr("is empty"));
   EXPECT_THAT(cause(std::string("\xFF\xFEg\0\t\0A\0", 8)), HasSubstr("UTF-16"));
@@ -170,7 +171,8 @@ TEST_F(Readers, ClinicalTables) {
     return read_clinical(stream);
   };
   for (const char* content :
-       {"id\tage\tnote\nA\t1.5\t\"two\nlines\"\nB\t[Not Available]\t\n",
+       {"age,note,Sample ID\n1.5,\"two\nlines\",A\n,,B\n",
+        "id\tage\tnote\nA\t1.5\t\"two\nlines\"\nB\t[Not Available]\t\n",
         "\"\";\"id\";\"age\";\"note\"\n\"1\";\"A\";1,5;\"two\nlines\"\n\"2\";\"B\";NA;NA\n"}) {
     const Clinical found = clinical(content);
     EXPECT_THAT(found.samples, ElementsAre("A", "B"));

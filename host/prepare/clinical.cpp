@@ -1,0 +1,34 @@
+#include "prepare/clinical.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "binet/error.hpp"
+#include "core/wording.hpp"
+
+namespace binet {
+
+const Clinical::Column* find_column(const Clinical& table, std::string_view name) {
+  const auto exact = std::ranges::find(table.columns, name, &Clinical::Column::name);
+  if (exact != table.columns.end()) return &*exact;
+  const auto alike = [&](const Clinical::Column& column) {
+    return lowercase(column.name) == lowercase(name);
+  };
+  return std::ranges::count_if(table.columns, alike) == 1
+             ? &*std::ranges::find_if(table.columns, alike)
+             : nullptr;
+}
+
+const Clinical::Column& require_column(const Clinical& table, std::string_view name,
+                                       std::string_view option) {
+  if (const Clinical::Column* column = find_column(table, name)) return *column;
+  if (table.columns.empty())
+    throw InputError(fmt::format("{} needs a clinical table: add --clinical", option));
+  std::vector<std::string> names(table.columns.size());
+  std::ranges::transform(table.columns, names.begin(), &Clinical::Column::name);
+  throw InputError(fmt::format("{}: the clinical table has no column {}. It has {}", option,
+                               shown(name), examples(names, 30)));
+}
+
+}  // namespace binet
