@@ -10,9 +10,13 @@ add_library(binet_cuda_emulated OBJECT ${BINET_CUDA_SOURCES} cublas.cpp memory.c
 target_include_directories(binet_cuda_emulated PUBLIC include .)
 target_include_directories(binet_cuda_emulated SYSTEM PRIVATE ${THRUST_INCLUDE})
 target_compile_definitions(binet_cuda_emulated PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
-# Thrust's host system binds references to null.
-target_compile_options(binet_cuda_emulated PRIVATE -Wno-unknown-pragmas -fno-sanitize=null)
+target_compile_options(binet_cuda_emulated PRIVATE -Wno-unknown-pragmas)
 target_link_libraries(binet_cuda_emulated PUBLIC binet_base Boost::context)
+
+# Thrust's host system binds references to null. A linked target's flags come after binet_base's.
+add_library(binet_thrust_flags INTERFACE)
+target_compile_options(binet_thrust_flags INTERFACE -fno-sanitize=null)
+target_link_libraries(binet_cuda_emulated PRIVATE binet_thrust_flags)
 
 add_executable(binet-emulated)
 target_link_libraries(binet-emulated PRIVATE binet_cli binet_cuda_emulated)
