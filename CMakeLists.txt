@@ -19,6 +19,7 @@ include(cmake/cuda.cmake)
 
 add_library(binet_base INTERFACE)
 target_include_directories(binet_base INTERFACE include kernels host)
+target_include_directories(binet_base SYSTEM INTERFACE ${RANDOM123_INCLUDE})
 # Contraction would let the instruction set decide how a sum is rounded.
 target_compile_options(binet_base INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow>

@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Boost REQUIRED CONFIG)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
@@ -14,7 +15,7 @@ find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 
 add_library(binet_headers INTERFACE)
 target_include_directories(binet_headers SYSTEM INTERFACE
-  ${FAST_FLOAT_INCLUDE} ${RANDOM123_INCLUDE} ${TOML_INCLUDE} ${XXHASH_INCLUDE})
+  ${FAST_FLOAT_INCLUDE} ${TOML_INCLUDE} ${XXHASH_INCLUDE})
 target_link_libraries(binet_headers INTERFACE Boost::headers)
 
 # The shared HDF5 pulls in some thirty network libraries, which every start would load.

@@ -13,6 +13,7 @@
 #include "binet/progress.hpp"
 #include "common/edge_floor.hpp"
 #include "common/growth.hpp"
+#include "common/split.hpp"
 #include "common/weights.hpp"
 
 namespace binet {
@@ -52,6 +53,52 @@ class PairKernels {
   virtual std::vector<Members> grow(std::span<const Edge> seeds, const GrowthRule& rule) = 0;
 };
 
+/// The arrays of Entries, or none for the cohort itself.
+struct Resample {
+  std::vector<std::uint32_t> first;
+  std::vector<std::uint32_t> patient;
+
+  [[nodiscard]] Entries entries() const {
+    return {.first = first.empty() ? nullptr : first.data(),
+            .patient = first.empty() ? nullptr : patient.data()};
+  }
+};
+
+struct SplitTest {
+  std::vector<std::uint32_t> genes;  ///< from 1 to max_set_genes
+  std::uint64_t key = 0;             ///< with the replicate, it decides the restarts' first centres
+  std::uint64_t replicate = 0;
+  Resample resample;
+};
+
+struct Split {
+  std::int64_t cost = no_split;  ///< in levels
+  /// A bit for each patient: set in the group that lacks the first entry, and clear if not
+  /// resampled.
+  std::vector<std::uint32_t> group;
+  LogRank log_rank;
+
+  [[nodiscard]] bool found() const { return cost != no_split; }
+  friend bool operator==(const Split&, const Split&) = default;
+};
+
+/// Operations on one cohort. One thread at a time may call an object.
+class CohortKernels {
+ public:
+  CohortKernels() = default;
+  CohortKernels(const CohortKernels&) = delete;
+  CohortKernels& operator=(const CohortKernels&) = delete;
+  virtual ~CohortKernels() = default;
+
+  /// How many tests keep the device busy.
+  [[nodiscard]] virtual std::size_t concurrent_tests() const = 0;
+
+  /// Splits the patients of each test, and takes the log-rank sums of the split.
+  /// It advances `progress` by each test's number of genes.
+  virtual std::vector<Split> split(std::span<const SplitTest> tests, const SplitRule& rule,
+                                   Progress& progress) = 0;
+};
+
 class Backend {
  public:
   Backend() = default;
@@ -65,6 +112,10 @@ class Backend {
   /// result, which keeps its working copies and scratch space near `host_bytes` of host memory.
   virtual std::unique_ptr<PairKernels> load_pair(const Profiles& tumor, const Profiles& stroma,
                                                  std::size_t host_bytes) = 0;
+
+  /// The cohort's arrays, in host memory, and the back end outlive the result.
+  virtual std::unique_ptr<CohortKernels> load_cohort(const CohortView& cohort,
+                                                     std::size_t host_bytes) = 0;
 };
 
 }  // namespace binet

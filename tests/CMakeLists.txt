@@ -7,8 +7,10 @@ add_subdirectory(emulator)
 add_library(binet_kernel_suite OBJECT
   kernels/correlate_test.cpp
   kernels/grow_test.cpp
+  kernels/split_test.cpp
   support/data.cpp
-  support/naive_bcm.cpp)
+  support/naive_bcm.cpp
+  support/naive_split.cpp)
 target_include_directories(binet_kernel_suite PUBLIC .)
 target_link_libraries(binet_kernel_suite PUBLIC binet_engine GTest::gmock_main)
 target_compile_options(binet_kernel_suite PUBLIC -O1 -Wno-missing-field-initializers)
@@ -18,6 +20,8 @@ add_executable(binet-tests
   engine/mine_test.cpp
   engine/prepare_test.cpp
   engine/resources_test.cpp
+  engine/survive_test.cpp
+  io/gene_sets_test.cpp
   io/readers_test.cpp
   io/writers_test.cpp)
 target_link_libraries(binet-tests PRIVATE binet_kernel_suite binet_io binet_cuda_emulated)

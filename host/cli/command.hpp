@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "binet/device.hpp"
@@ -50,13 +51,18 @@ class Command {
 
   [[nodiscard]] virtual Description describe() const = 0;
   virtual Options options() = 0;
+  /// For each [[command.list]] of a config file, once the other options are set: the options of a
+  /// new item, which starts from their values. None if the command has no such list.
+  virtual Options add_item(std::string_view /*list*/) { return {}; }
   /// Runs in an arena of --threads threads, and returns the summary for stdout.
   virtual std::string run(const Invocation& invocation) = 0;
 };
 
 std::unique_ptr<Command> mine_command();
 std::unique_ptr<Command> correlate_command();
+std::unique_ptr<Command> survive_command();
 std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> simulate_cohort_command();
 std::unique_ptr<Command> simulate_pair_command();
 std::unique_ptr<Command> doctor_command();
 

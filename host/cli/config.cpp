@@ -44,7 +44,9 @@ class Config {
     for (const auto& [key, node] : section) {
       const auto option = std::ranges::find(options_, key.str(), &Option::name);
       if (option != options_.end()) {
-        if (settled_.insert(option->name).second) set(*option, node);
+        if (!settled_.insert(option->name).second) continue;
+        option->clear();
+        set(*option, node);
       } else if (!node.is_table() && !node.is_array_of_tables()) {
         const auto nearest = std::ranges::min_element(
             options_, {}, [&](const Option& known) { return edit_distance(key, known.name); });
@@ -58,13 +60,16 @@ class Config {
 
  private:
   void set(const Option& option, const toml::node& node) const {
-    if (const toml::array* items = node.as_array(); items && option.kind == Option::Kind::list) {
+    if (const toml::array* items = node.as_array();
+        items && (option.kind == Option::Kind::list || option.kind == Option::Kind::paths)) {
       for (const toml::node& item : *items) set(option, item);
       return;
     }
     std::string value;
     if (const auto* text = node.as_string()) {
-      const bool is_path = option.kind == Option::Kind::path && !text->get().empty();
+      const bool is_path =
+          (option.kind == Option::Kind::path || option.kind == Option::Kind::paths) &&
+          !text->get().empty();
       value = is_path ? (file_.parent_path() / text->get()).string() : text->get();
     } else if (const auto* whole = node.as_integer()) {
       value = fmt::to_string(whole->get());
@@ -87,23 +92,47 @@ class Config {
   std::set<std::string> settled_;
 };
 
+void apply_items(const fs::path& file, std::string_view list, const toml::array& items,
+                 Command& command, const std::set<std::string>& given, Settings& resolved) {
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    const Options options = command.add_item(list);
+    Config config(file, options, given);
+    if (options.empty())
+      config.fail(items.source(),
+                  fmt::format("{} has no list {}", command.describe().name, shown(list)));
+    config.apply(*items[index].as_table(), list);
+    for (const Option& option : options)
+      resolved.emplace_back(fmt::format("{}.{}.{}", list, index + 1, option.name), option.get());
+  }
+}
+
 }  // namespace
 
-void apply_config(const fs::path& file, std::string_view command, const Options& options,
-                  std::set<std::string> given) {
-  Config config(file, options, std::move(given));
+Settings apply_config(const fs::path& file, Command& command, const Options& options,
+                      const std::set<std::string>& given) {
+  Config config(file, options, given);
   toml::table root;
   try {
     root = toml::parse(InputStream(file).read_all());
   } catch (const toml::parse_error& error) {
     config.fail(error.source(), error.description());
   }
-  std::string section_path(command);
+  const std::string name = command.describe().name;
+  std::string section_path = name;
   std::ranges::replace(section_path, ' ', '.');
-  if (const toml::table* section = root.at_path(section_path).as_table()) {
-    config.apply(*section, command);
+  const toml::table* section = root.at_path(section_path).as_table();
+  if (section != nullptr) config.apply(*section, name);
+  config.apply(root, name);
+
+  Settings resolved;
+  for (const toml::table* table : {section, &std::as_const(root)}) {
+    if (table == nullptr) continue;
+    for (const auto& [list, node] : *table) {
+      if (node.is_array_of_tables())
+        apply_items(file, list, *node.as_array(), command, given, resolved);
+    }
   }
-  config.apply(root, command);
+  return resolved;
 }
 
 }  // namespace binet::cli

@@ -54,7 +54,8 @@ class DoctorCommand final : public Command {
   template <class Open>
   void check(std::string_view name, const Open& open) {
     try {
-      check_against_cpu(*open());
+      const std::unique_ptr<Backend> backend = open();
+      for (const Work work : {Work::mining, Work::survival}) check_against_cpu(*backend, work);
       report_ += fmt::format("  {}: ok\n", name);
     } catch (const std::runtime_error& error) {
       report_ += fmt::format("  {}: FAILED: {}\n", name, error.what());

@@ -24,12 +24,13 @@ Job::Job(const Invocation& invocation, StagedOutput::Kind kind)
 std::size_t Job::memory() const {
   const CommonSettings& common = invocation_.common;
   const std::size_t program = (std::size_t{20} << 20) + (common.threads << 20);
-  return common.memory - std::min(program, common.memory / 2);
+  const std::size_t for_data = common.memory - std::min(program, common.memory / 2);
+  return for_data - std::min(held_, for_data);
 }
 
-Device Job::open_device(double multiply_adds) {
+Device Job::open_device(double multiply_adds, Work work) {
   console_.begin("device", 0);
-  Device device = binet::open_device(invocation_.common.device, multiply_adds);
+  Device device = binet::open_device(invocation_.common.device, multiply_adds, work);
   record_.device = device.name;
   record_.device_reason = device.reason;
   console_.note(fmt::format("device: {}; {}", device.name, device.reason));
@@ -39,7 +40,7 @@ Device Job::open_device(double multiply_adds) {
 void Job::finish(Settings summary) {
   record_.seconds = console_.seconds_per_stage();
   if (kind_ == StagedOutput::Kind::result_folder) {
-    std::ranges::sort(record_.inputs, {}, [](const auto& input) { return input.first; });
+    std::ranges::stable_sort(record_.inputs, {}, [](const auto& input) { return input.first; });
     record_.summary = std::move(summary);
     record_.peak_memory = peak_memory();
     write_run_record(output(), record_);

@@ -26,6 +26,9 @@ class Job {
   /// What --memory leaves for data, after the program itself and its threads.
   [[nodiscard]] std::size_t memory() const;
 
+  /// Takes from memory() what the command keeps while it reads more.
+  void hold(std::size_t bytes) { held_ += bytes; }
+
   /// Returns reader(stream) for the file of an option, and records its checksum. Thread-safe.
   template <class Reader>
   auto read(const std::string& option, const std::filesystem::path& file, const Reader& reader) {
@@ -37,7 +40,7 @@ class Job {
   }
 
   /// Opens the device for a job of this size, and says which it took.
-  Device open_device(double multiply_adds);
+  Device open_device(double multiply_adds, Work work = Work::mining);
 
   /// Writes run.json, and moves the result to --out.
   void finish(Settings summary = {});
@@ -51,6 +54,7 @@ class Job {
   Console console_;
   std::mutex mutex_;
   RunRecord record_;
+  std::size_t held_ = 0;
 };
 
 }  // namespace binet::cli

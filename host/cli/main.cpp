@@ -34,8 +34,9 @@ void validate(const CommonSettings& common) {
 }
 
 void run(const std::vector<std::string>& arguments) {
-  const std::array commands = {mine_command(), correlate_command(), import_command(),
-                               simulate_pair_command(), doctor_command()};
+  const std::array commands = {mine_command(),   correlate_command(),     survive_command(),
+                               import_command(), simulate_pair_command(), simulate_cohort_command(),
+                               doctor_command()};
   const std::optional<Selection> selection = parse_arguments(arguments, commands);
   if (!selection) return;
   const Invocation& invocation = selection->invocation;

@@ -17,12 +17,6 @@ std::size_t kept_count(const MineResult& result) {
   return std::ranges::count_if(result.binets, &BiNet::kept);
 }
 
-/// An id without its quotes, and still safe for a terminal.
-std::string bare(std::string_view id) {
-  const std::string quoted = shown(id);
-  return quoted.ends_with('"') ? quoted.substr(1, quoted.size() - 2) : quoted;
-}
-
 std::string row_name(const PreparedPair& pair, const Tissue& tissue, std::uint32_t row) {
   const std::string& gene = pair.genes[tissue.genes[row]];
   const std::string& id = tissue.ids[row];

@@ -106,9 +106,9 @@ Option size(std::string name, std::size_t& target, std::string help) {
 
 Option text(std::string name, std::string& target, std::string help) {
   return make(
-      std::move(name), "NAME", std::move(help), "a name",
+      std::move(name), "TEXT", std::move(help), "some text",
       [&target](std::string_view value) { return !(target = value).empty(); },
-      [&target] { return target; });
+      [&target] { return target.empty() ? Setting() : Setting(target); });
 }
 
 Option path(std::string name, std::filesystem::path& target, std::string help) {
@@ -124,9 +124,18 @@ Option list(std::string name, std::vector<std::string>& target, std::string help
     std::ranges::move(FieldReader(value, {.delimiter = ','}).record(), std::back_inserter(target));
     return std::ranges::none_of(target, &std::string::empty);
   };
-  return make(
+  Option option = make(
       std::move(name), "A,B", std::move(help), "names joined by commas", parse,
       [&target] { return target; }, Option::Kind::list);
+  option.clear = [&target] { target.clear(); };
+  return option;
+}
+
+Option paths(std::string name, std::vector<std::string>& target, std::string help) {
+  return make(
+      std::move(name), "PATH", std::move(help), "a path",
+      [&target](std::string_view value) { return !target.emplace_back(value).empty(); },
+      [&target] { return target.empty() ? Setting() : Setting(target); }, Option::Kind::paths);
 }
 
 Option choice_by_index(std::string name, std::span<const std::string_view> names,

@@ -16,7 +16,7 @@
 namespace binet::cli {
 
 struct Option {
-  enum class Kind : std::uint8_t { flag, value, path, list };
+  enum class Kind : std::uint8_t { flag, value, path, list, paths };
 
   std::string name;  ///< without dashes
   std::string placeholder;
@@ -27,6 +27,8 @@ struct Option {
   std::function<void(std::string_view)> set;
   std::function<Setting()> get;
   bool required = false;
+  /// Empties a list.
+  std::function<void()> clear = [] {};
 
   /// -C or --tau
   [[nodiscard]] std::string spelling() const { return (name.size() == 1 ? "-" : "--") + name; }
@@ -45,6 +47,9 @@ Option text(std::string name, std::string& target, std::string help);
 Option path(std::string name, std::filesystem::path& target, std::string help);
 /// Items are joined by commas, or the option is repeated.
 Option list(std::string name, std::vector<std::string>& target, std::string help);
+
+/// The option is repeated.
+Option paths(std::string name, std::vector<std::string>& target, std::string help);
 
 Option choice_by_index(std::string name, std::span<const std::string_view> names,
                        std::function<void(std::size_t)> set, std::function<std::size_t()> get,

@@ -76,9 +76,10 @@ class Binding {
         given.insert(options_[i].name);
       }
     }
+    Settings items;
     if (!common_.config.empty()) {
       given.insert("config");
-      apply_config(common_.config, description_.name, options_, std::move(given));
+      items = apply_config(common_.config, command_, options_, given);
     }
 
     Invocation invocation{
@@ -90,6 +91,7 @@ class Binding {
       }
       invocation.options.emplace_back(option.name, option.get());
     }
+    std::ranges::move(items, std::back_inserter(invocation.options));
     return {.command = &command_, .invocation = std::move(invocation)};
   }
 
@@ -98,9 +100,14 @@ class Binding {
     const std::string& name = description_.name;
     const std::size_t space = name.find(' ');
     if (space == std::string::npos) return root.add_subcommand(name, description_.summary);
-    CLI::App* family = root.add_subcommand(name.substr(0, space), description_.summary);
-    return family->require_subcommand(1)->add_subcommand(name.substr(space + 1),
-                                                         description_.summary);
+    const std::string first = name.substr(0, space);
+    const auto known =
+        root.get_subcommands([&](const CLI::App* app) { return app->get_name() == first; });
+    CLI::App* family =
+        known.empty() ? root.add_subcommand(first, "One of:")->require_subcommand(1) : known[0];
+    family->description(
+        fmt::format("{} {}{}", family->get_description(), known.empty() ? "" : "| ", name));
+    return family->add_subcommand(name.substr(space + 1), description_.summary);
   }
 
   CLI::Option* add_slot(const Option& option) {

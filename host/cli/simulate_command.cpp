@@ -6,9 +6,17 @@
 #include "cli/job.hpp"
 #include "core/wording.hpp"
 #include "io/results.hpp"
+#include "io/survival_results.hpp"
 
 namespace binet::cli {
 namespace {
+
+void require_room(std::size_t rows, std::size_t samples, const Job& job) {
+  const std::size_t bytes = rows * (samples + 8) * sizeof(double);
+  if (bytes <= job.memory()) return;
+  throw InputError(
+      fmt::format("the values take {}, which is more than --memory leaves", megabytes(bytes)));
+}
 
 class SimulatePairCommand final : public Command {
  public:
@@ -33,11 +41,7 @@ class SimulatePairCommand final : public Command {
     simulation_.seed = invocation.common.seed;
     validate(simulation_);
     Job job(invocation);
-    const std::size_t bytes = 2 * simulation_.genes * (simulation_.samples + 8) * sizeof(double);
-    if (bytes > job.memory()) {
-      throw InputError(fmt::format("the two matrices take {}, which is more than --memory leaves",
-                                   megabytes(bytes)));
-    }
+    require_room(2 * simulation_.genes, simulation_.samples, job);
     job.progress().begin("simulate", 0);
     const SimulatedPair pair = simulate_pair(simulation_);
     job.progress().begin("write", 0);
@@ -52,7 +56,55 @@ class SimulatePairCommand final : public Command {
   PairSimulation simulation_;
 };
 
+class SimulateCohortCommand final : public Command {
+ public:
+  [[nodiscard]] Description describe() const override {
+    return {.name = "simulate cohort",
+            .summary = "Simulate a cohort with censored outcomes and planted prognostic sets",
+            .out = "Folder for expression.tsv, clinical.tsv, sets.gmt and truth.tsv",
+            .positional = ""};
+  }
+
+  Options options() override {
+    return {
+        count("genes", simulation_.genes, "Genes"),
+        count("samples", simulation_.samples, "Patients"),
+        count("planted-sets", simulation_.planted_sets,
+              "Sets that mark a subtype with a higher hazard"),
+        count("null-sets", simulation_.null_sets, "Sets of independent genes"),
+        count("set-size", simulation_.set_size, "Genes of each set"),
+        number("shift", simulation_.shift,
+               "Of a planted set's genes in its subtype, in standard deviations"),
+        number("hazard-ratio", simulation_.hazard_ratio, "Of each subtype"),
+        number("censoring", simulation_.censoring, "Expected share of censored patients"),
+    };
+  }
+
+  std::string run(const Invocation& invocation) override {
+    simulation_.seed = invocation.common.seed;
+    validate(simulation_);
+    Job job(invocation);
+    require_room(simulation_.genes, simulation_.samples, job);
+    job.progress().begin("simulate", 0);
+    const SimulatedCohort cohort = simulate_cohort(simulation_);
+    job.progress().begin("write", 0);
+    write_simulated_cohort(job.output(), simulation_, cohort);
+    job.finish();
+    return fmt::format("Simulated {} x {}, with {} and {} in sets.gmt.\n",
+                       counted(simulation_.genes, "gene"), counted(simulation_.samples, "patient"),
+                       counted(simulation_.planted_sets, "planted set"),
+                       counted(simulation_.null_sets, "null set"));
+  }
+
+ private:
+  CohortSimulation simulation_;
+};
+
 }  // namespace
+
+std::unique_ptr<Command> simulate_cohort_command() {
+  return std::make_unique<SimulateCohortCommand>();
+}
 
 std::unique_ptr<Command> simulate_pair_command() { return std::make_unique<SimulatePairCommand>(); }
 

@@ -25,6 +25,21 @@ std::string approximate(double count) {
   return grouped(static_cast<std::size_t>(std::llround(count)));
 }
 
+std::string probability(double log10, int digits) {
+  // A double's own digits serve as far as it reaches. Past that, they serve a shifted value.
+  if (log10 > -300) return fmt::format("{:.{}g}", std::pow(10.0, log10), digits);
+  const double shift = std::ceil(log10) + 100;
+  const std::string shifted = probability(log10 - shift, digits);
+  const std::size_t mark = shifted.find('e');
+  return fmt::format("{}e{:.0f}", shifted.substr(0, mark),
+                     std::stod(shifted.substr(mark + 1)) + shift);
+}
+
+std::string bare(std::string_view text) {
+  std::string quoted = shown(text);
+  return quoted.erase(quoted.rfind('"'), 1).substr(1);
+}
+
 std::string megabytes(std::size_t bytes) {
   constexpr std::size_t unit = std::size_t{1} << 20;
   return fmt::format("{}M", (bytes + unit - 1) / unit);

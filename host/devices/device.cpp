@@ -50,9 +50,9 @@ void require_gpu(int index) {
   }
 }
 
-std::shared_ptr<Backend> open_gpu(int index) {
+std::shared_ptr<Backend> open_gpu(int index, Work work) {
   std::shared_ptr<Backend> backend = cuda::open_backend(index);
-  check_against_cpu(*backend);
+  check_against_cpu(*backend, work);
   return backend;
 }
 
@@ -63,11 +63,12 @@ void validate(const DeviceRequest& request) {
   if (const std::optional<int> index = gpu_index(request.device)) require_gpu(*index);
 }
 
-Device open_device(const DeviceRequest& request, double multiply_adds) {
+Device open_device(const DeviceRequest& request, double multiply_adds, Work work) {
   validate(request);
   if (const std::optional<int> index = gpu_index(request.device)) {
-    return make_device(open_gpu(*index), request.device == "cuda:all" ? "this job runs on one GPU"
-                                                                      : "as --device asks");
+    return make_device(open_gpu(*index, work), request.device == "cuda:all"
+                                                   ? "this job runs on one GPU"
+                                                   : "as --device asks");
   }
   const auto on_cpu = [&](std::string reason) {
     return make_device(cpu::open_backend(request.simd), std::move(reason));
@@ -80,7 +81,7 @@ Device open_device(const DeviceRequest& request, double multiply_adds) {
   }
   try {
     require_gpu(0);
-    return make_device(open_gpu(0), "the job is large enough for a GPU");
+    return make_device(open_gpu(0, work), "the job is large enough for a GPU");
   } catch (const std::runtime_error& error) {
     return on_cpu(error.what());
   }

@@ -7,6 +7,7 @@
 
 #include "binet/prepare.hpp"
 #include "binet/simulate.hpp"
+#include "binet/survive.hpp"
 #include "cpu/cpu_backend.hpp"
 
 namespace binet {
@@ -40,9 +41,40 @@ Answers solve(const PreparedPair& pair, Backend& backend) {
   return answers;
 }
 
-}  // namespace
+void require_same(bool same, const Backend& backend, std::string_view what) {
+  if (same) return;
+  throw std::runtime_error(
+      fmt::format("{} gives other {} than the CPU on a test problem", backend.name(), what));
+}
 
-void check_against_cpu(Backend& backend) {
+/// The splits, and figures that hang on every resample and random set.
+std::vector<double> screen_on(Backend& backend) {
+  SimulatedCohort data = simulate_cohort({.genes = 21,
+                                          .samples = 75,
+                                          .planted_sets = 1,
+                                          .null_sets = 2,
+                                          .set_size = 7,
+                                          .hazard_ratio = 9});
+  CohortOptions options;
+  options.time = "time";
+  options.event = "event";
+  Progress silent;
+  const Cohort cohort = prepare_cohort(std::move(data.expression), options, silent);
+  const SetCollection sets{.sets = std::move(data.sets), .universe = {}};
+  const Device device{.backend = {std::shared_ptr<void>(), &backend}, .name = "", .reason = ""};
+  const SurviveOptions screen{
+      .restarts = 13, .alpha = 1, .random_sets = 3, .bootstrap = 2, .permutations = 0, .train = ""};
+  const SurviveResult result = survive({&sets, 1}, {&cohort, 1}, screen, device, silent);
+  std::vector<double> figures;
+  for (const SurvivalTest& test : result.screens[0].tests) {
+    figures.insert(figures.end(), test.high_risk.begin(), test.high_risk.end());
+    figures.insert(figures.end(), {test.groups.chi2, test.random_p, test.bootstrap.agreement,
+                                   test.bootstrap.hr_low});
+  }
+  return figures;
+}
+
+void check_mining(Backend& backend) {
   SimulatedPair data = simulate_pair({.genes = 133, .samples = 21, .binets = 2, .binet_size = 7});
   data.stroma.rows.resize(75);
   data.stroma.values.resize(data.stroma.rows.size() * data.stroma.samples.size());
@@ -51,14 +83,16 @@ void check_against_cpu(Backend& backend) {
 
   const Answers expected = solve(pair, *cpu::open_backend("portable"));
   const Answers found = solve(pair, backend);
-  const auto require = [&](bool same, std::string_view what) {
-    if (same) return;
-    throw std::runtime_error(
-        fmt::format("{} gives other {} than the CPU on a test problem", backend.name(), what));
-  };
-  require(found.matrix == expected.matrix, "correlations");
-  require(found.seeds == expected.seeds, "seeds");
-  require(found.grown == expected.grown, "BiNets");
+  require_same(found.matrix == expected.matrix, backend, "correlations");
+  require_same(found.seeds == expected.seeds, backend, "seeds");
+  require_same(found.grown == expected.grown, backend, "BiNets");
+}
+
+}  // namespace
+
+void check_against_cpu(Backend& backend, Work work) {
+  if (work == Work::mining) return check_mining(backend);
+  require_same(screen_on(backend) == screen_on(*cpu::open_backend("portable")), backend, "splits");
 }
 
 }  // namespace binet

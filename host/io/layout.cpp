@@ -118,7 +118,7 @@ char find_decimal_mark(std::span<const Record> rows, char delimiter) {
 
 }  // namespace
 
-Layout find_layout(std::string_view source, std::string_view text, bool multiline) {
+std::string_view plain_text(std::string_view source, std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
     throw InputError(fmt::format(
         "{} has zero bytes, so it is UTF-16 or not text at all. Save it as TSV or CSV in UTF-8",
@@ -127,6 +127,11 @@ Layout find_layout(std::string_view source, std::string_view text, bool multilin
   if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) {
     text.remove_prefix(mark.size());
   }
+  return text;
+}
+
+Layout find_layout(std::string_view source, std::string_view text, bool multiline) {
+  text = plain_text(source, text);
   Dialect dialect{.delimiter = find_delimiter(text, multiline), .multiline = multiline};
   std::vector<Record> records = sample_records(text, dialect);
   if (records.empty()) throw InputError(fmt::format("{} is empty", source));

@@ -18,6 +18,9 @@ struct Layout {
   std::size_t lines_before_body = 0;
 };
 
+/// Without its BOM. Throws InputError if it is not text.
+std::string_view plain_text(std::string_view source, std::string_view text);
+
 /// `text` is whole lines from the start of the file `source`. Throws InputError if it is no table.
 Layout find_layout(std::string_view source, std::string_view text, bool multiline);
 

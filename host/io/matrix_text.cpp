@@ -2,8 +2,6 @@
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
@@ -15,6 +13,7 @@
 #include "binet/limits.hpp"
 #include "common/large_vector.hpp"
 #include "core/numbers.hpp"
+#include "core/pipeline.hpp"
 #include "core/wording.hpp"
 #include "io/layout.hpp"
 #include "io/output_file.hpp"
@@ -220,21 +219,14 @@ Expression read_matrix_text(InputStream& stream, MatrixAllowance& allowance, Pro
 
   MatrixBuilder builder(stream, layout, allowance);
   builder.append(BlockParser(layout.body, layout).parse());
-  const auto read = [&](tbb::flow_control& control) {
-    std::string text = stream.next_lines(block_bytes);
-    if (text.empty()) control.stop();
-    return text;
-  };
-  const auto parse = [&](const std::string& text) { return BlockParser(text, layout).parse(); };
-  const auto append = [&](Block block) {
-    progress.advance(block.bytes);
-    builder.append(std::move(block));
-  };
-  tbb::parallel_pipeline(
-      std::min(2 * tbb::this_task_arena::max_concurrency(), 16),
-      tbb::make_filter<void, std::string>(tbb::filter_mode::serial_in_order, read) &
-          tbb::make_filter<std::string, Block>(tbb::filter_mode::parallel, parse) &
-          tbb::make_filter<Block, void>(tbb::filter_mode::serial_in_order, append));
+  using Item = std::pair<std::string, Block>;
+  run_pipeline<Item>(
+      [&](Item& item) { return !(item.first = stream.next_lines(block_bytes)).empty(); },
+      [&](Item& item) { item.second = BlockParser(item.first, layout).parse(); },
+      [&](Item& item) {
+        progress.advance(item.second.bytes);
+        builder.append(std::move(item.second));
+      });
   Expression matrix = builder.take();
   refuse_summary_row(matrix);
   return matrix;

@@ -1,8 +1,5 @@
 #include "io/output_file.hpp"
 
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
@@ -10,6 +7,8 @@
 #include <memory>
 #include <system_error>
 #include <utility>
+
+#include "core/pipeline.hpp"
 
 namespace binet {
 
@@ -29,29 +28,26 @@ void write_lines(const std::filesystem::path& path, std::string_view header, std
 
   // A chunk's number of lines follows their length so far.
   constexpr std::size_t chunk_bytes = std::size_t{96} << 10;
-  using Lines = std::pair<std::size_t, std::size_t>;
+  struct Chunk {
+    std::size_t first = 0;
+    std::size_t lines = 0;
+    TextBuffer text;
+  };
   std::atomic<std::size_t> chunk_lines = 16;
   std::size_t next = 0;
-  const auto share_out = [&](tbb::flow_control& control) {
-    if (next == count) control.stop();
-    const std::size_t begin = std::exchange(next, std::min(count, next + chunk_lines));
-    return Lines(begin, next);
-  };
-  const auto fill = [&](Lines lines) {
-    TextBuffer text;
-    text.reserve(chunk_bytes * 5 / 4);
-    for (std::size_t line = lines.first; line < lines.second; ++line) format(line, text);
-    const std::size_t done = lines.second - lines.first;
-    chunk_lines = std::clamp<std::size_t>(done * chunk_bytes / (text.size() + 1), 1, 2 * done);
-    return text;
-  };
-  tbb::parallel_pipeline(
-      std::min(2 * tbb::this_task_arena::max_concurrency(), 16),
-      tbb::make_filter<void, Lines>(tbb::filter_mode::serial_in_order, share_out) &
-          tbb::make_filter<Lines, TextBuffer>(tbb::filter_mode::parallel, fill) &
-          tbb::make_filter<TextBuffer, void>(
-              tbb::filter_mode::serial_in_order,
-              [&](const TextBuffer& text) { write({text.data(), text.size()}); }));
+  run_pipeline<Chunk>(
+      [&](Chunk& chunk) {
+        chunk.lines = std::min<std::size_t>(count - next, chunk_lines);
+        chunk.first = std::exchange(next, next + chunk.lines);
+        return chunk.lines > 0;
+      },
+      [&](Chunk& chunk) {
+        chunk.text.clear();
+        for (std::size_t i = 0; i < chunk.lines; ++i) format(chunk.first + i, chunk.text);
+        chunk_lines = std::clamp<std::size_t>(chunk.lines * chunk_bytes / (chunk.text.size() + 1),
+                                              1, 2 * chunk.lines);
+      },
+      [&](const Chunk& chunk) { write({chunk.text.data(), chunk.text.size()}); });
   require(std::fclose(file.release()) == 0);
 }
 

@@ -9,20 +9,12 @@
 #include "core/wording.hpp"
 #include "io/hdf5.hpp"
 #include "io/matrix_text.hpp"
-#include "io/table.hpp"
+#include "io/result_tables.hpp"
 
 namespace binet {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* store_name = "results.h5";
-
-/// A column that shows one member of each item.
-template <class Cells, class Item, class Member>
-Cells each(const std::vector<Item>& items, Member Item::* member) {
-  return [&items, member](std::size_t row) -> const Member& { return items[row].*member; };
-}
 
 template <class Item>
 IdLists each_list(const std::vector<Item>& items, std::vector<std::uint32_t> Item::* member,
@@ -36,16 +28,6 @@ Integers each_size(const std::vector<BiNet>& binets, std::vector<std::uint32_t> 
 
 Integers row_numbers() {
   return [](std::size_t row) { return static_cast<std::int64_t>(row + 1); };
-}
-
-Table dropped_table(const std::vector<Dropped>& dropped) {
-  return {"dropped",
-          dropped.size(),
-          {{"source", each<Texts>(dropped, &Dropped::source)},
-           {"kind", each<Texts>(dropped, &Dropped::kind)},
-           {"id", each<Texts>(dropped, &Dropped::id)},
-           {"action", each<Texts>(dropped, &Dropped::action)},
-           {"reason", each<Texts>(dropped, &Dropped::reason)}}};
 }
 
 Table binet_table(const PreparedPair& pair, const std::vector<BiNet>& binets) {
@@ -79,12 +61,7 @@ void write_kept_sets(const fs::path& folder, const PreparedPair& pair,
   }
   const IdLists genes{.ids = pair.genes,
                       .indices = [&](std::size_t row) { return std::span(kept[row]->genes); }};
-  write_gmt(folder,
-            {"binets",
-             kept.size(),
-             {{"name", Texts([&](std::size_t row) { return std::string_view(names[row]); })},
-              {"description", Texts([](std::size_t) { return "tumor and stroma genes"; })},
-              {"genes", genes}}});
+  write_own_sets(folder, "binets", names, genes);
 }
 
 void store_ids(Hdf5File& file, const PreparedPair& pair) {
@@ -170,11 +147,7 @@ void write_simulated_pair(const fs::path& folder, const SimulatedPair& pair) {
                     {{"binet", row_numbers()},
                      {"tumor", each_list(pair.truth, &PlantedBiNet::tumor, pair.tumor.rows)},
                      {"stroma", each_list(pair.truth, &PlantedBiNet::stroma, pair.stroma.rows)}}};
-  write_tsv(folder, truth);
-  write_tsv(folder, dropped_table({}));
-  Hdf5File file(folder / store_name, "simulate result", Hdf5File::Checksums::off);
-  store(file, truth);
-  file.close();
+  write_truth(folder, truth);
 }
 
 }  // namespace binet

@@ -36,10 +36,13 @@ void write_run_record(const std::filesystem::path& folder, const RunRecord& reco
                {"seconds", Json::object()},
                {"peak_memory_bytes", record.peak_memory}};
   for (const auto& [option, input] : record.inputs) {
-    json["inputs"][option] = {
-        {"path", input.path}, {"bytes", input.bytes}, {"xxh128", input.xxh128}};
+    std::string key = option;
+    for (int copy = 2; json["inputs"].contains(key); ++copy)
+      key = option + "#" + std::to_string(copy);
+    json["inputs"][key] = {{"path", input.path}, {"bytes", input.bytes}, {"xxh128", input.xxh128}};
   }
-  for (const auto& [stage, seconds] : record.seconds) json["seconds"][stage] = seconds;
+  for (const auto& [stage, seconds] : record.seconds)
+    json["seconds"][stage] = json["seconds"].value(stage, 0.0) + seconds;
   std::set<std::string> files = {record_name};
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     files.insert(entry.path().filename().string());

@@ -26,7 +26,7 @@ struct RunRecord {
   std::string device;
   std::string device_reason;
   Settings summary;
-  std::vector<std::pair<std::string, double>> seconds;  ///< by stage
+  std::vector<std::pair<std::string, double>> seconds;  ///< by stage; repeats add up
   std::size_t peak_memory = 0;
 };
 

@@ -8,10 +8,14 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/wording.hpp"
 #include "io/output_file.hpp"
 
 namespace binet {
 namespace {
+
+constexpr int digits = 9;
+constexpr std::string_view missing = "NA";
 
 void append_encoded(std::string_view id, TextBuffer& out) {
   for (std::size_t i = 0; i < id.size(); ++i) {
@@ -33,9 +37,9 @@ LineFormatter cell_formatter(const Integers& cells, char /*list_separator*/) {
 
 LineFormatter cell_formatter(const Reals& cells, char /*list_separator*/) {
   return [&](std::size_t row, TextBuffer& out) {
-    constexpr int digits = 9;
     const double value = cells(row);
-    if (std::isnan(value)) return out.append(std::string_view("NA"));
+    if (std::isnan(value)) return out.append(missing);
+    if (std::isinf(value)) return out.append(std::string_view(value > 0 ? "Inf" : "-Inf"));
     std::array<char, 32> text{};
     out.append(
         text.data(),
@@ -44,7 +48,17 @@ LineFormatter cell_formatter(const Reals& cells, char /*list_separator*/) {
 }
 
 LineFormatter cell_formatter(const Texts& cells, char /*list_separator*/) {
-  return [&](std::size_t row, TextBuffer& out) { append_encoded(cells(row), out); };
+  return [&](std::size_t row, TextBuffer& out) {
+    const std::string_view text = cells(row);
+    append_encoded(text.empty() ? missing : text, out);
+  };
+}
+
+LineFormatter cell_formatter(const Probabilities& cells, char /*list_separator*/) {
+  return [&](std::size_t row, TextBuffer& out) {
+    const double log10 = cells.log10(row);
+    out.append(std::isnan(log10) ? std::string(missing) : probability(log10, digits));
+  };
 }
 
 /// Lists are most of a table's bytes. Each id is encoded once, and copied in whole words.
@@ -118,6 +132,13 @@ void store_column(Hdf5File& file, const std::string& name, std::size_t rows,
   }
 }
 
+void store_column(Hdf5File& file, const std::string& name, std::size_t rows,
+                  const Probabilities& cells) {
+  store_column(file, name, rows,
+               Reals([&](std::size_t row) { return std::pow(10.0, cells.log10(row)); }));
+  store_column(file, std::string(name).insert(name.rfind('/'), "/log10"), rows, cells.log10);
+}
+
 void store_column(Hdf5File& file, const std::string& name, std::size_t rows, const IdLists& cells) {
   constexpr std::size_t buffered = std::size_t{64} << 10;
   std::vector<std::int64_t> offsets(rows + 1);
@@ -140,10 +161,28 @@ void store_column(Hdf5File& file, const std::string& name, std::size_t rows, con
 }  // namespace
 
 void write_tsv(const std::filesystem::path& folder, const Table& table) {
-  std::string header;
-  for (const Column& column : table.columns) header += column.name + '\t';
-  header.back() = '\n';
-  write_rows(folder / (table.name + ".tsv"), header, table, ',');
+  TextBuffer header;
+  for (const Column& column : table.columns) {
+    append_encoded(column.name, header);
+    header.push_back(&column == &table.columns.back() ? '\n' : '\t');
+  }
+  write_rows(folder / (table.name + ".tsv"), fmt::to_string(header), table, ',');
+}
+
+std::string decode_id(std::string_view text) {
+  std::string id;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    unsigned char byte = text[i];
+    const char* code = &text[i] + 1;
+    if (byte == '%' && i + 2 < text.size() &&
+        std::from_chars(code, code + 2, byte, 16).ptr == code + 2) {
+      i += 2;
+    } else {
+      byte = text[i];
+    }
+    id += static_cast<char>(byte);
+  }
+  return id;
 }
 
 void store(Hdf5File& file, const Table& table) {

@@ -17,8 +17,12 @@ namespace binet {
 
 // A column gives the cell of any row, and may be asked from several threads.
 using Integers = std::function<std::int64_t(std::size_t row)>;
-using Reals = std::function<double(std::size_t row)>;  ///< NaN is missing
-using Texts = std::function<std::string_view(std::size_t row)>;
+using Reals = std::function<double(std::size_t row)>;            ///< NaN is missing
+using Texts = std::function<std::string_view(std::size_t row)>;  ///< empty is missing
+/// Printed from their logarithms, and so never as 0.
+struct Probabilities {
+  Reals log10;
+};
 struct IdLists {
   std::span<const std::string> ids;
   std::function<std::span<const std::uint32_t>(std::size_t row)> indices;
@@ -26,7 +30,7 @@ struct IdLists {
 
 struct Column {
   std::string name;
-  std::variant<Integers, Reals, Texts, IdLists> cells;
+  std::variant<Integers, Reals, Probabilities, Texts, IdLists> cells;
 };
 
 struct Table {
@@ -39,8 +43,12 @@ struct Table {
 /// spreadsheet, is percent-encoded.
 void write_tsv(const std::filesystem::path& folder, const Table& table);
 
+/// Undoes that encoding.
+std::string decode_id(std::string_view text);
+
 /// Writes a group NAME with an array for each column. A column of lists is a group: row i has the
-/// `ids` at `indices`[`offsets`[i] : `offsets`[i + 1]].
+/// `ids` at `indices`[`offsets`[i] : `offsets`[i + 1]]. Probabilities also stand, as
+/// logarithms, in the group `log10`.
 void store(Hdf5File& file, const Table& table);
 
 /// Writes `folder`/NAME.gmt from three columns: name, description and genes.

@@ -9,6 +9,7 @@
 #include "backend.hpp"
 #include "binet/error.hpp"
 #include "binet/limits.hpp"
+#include "core/require.hpp"
 #include "core/wording.hpp"
 #include "mining/budget.hpp"
 #include "mining/coverage.hpp"
@@ -102,22 +103,17 @@ void grow_seeds(std::span<const Edge> seeds, const GrowthRule& rule, SeedCoverag
   }
 }
 
-void require(bool holds, std::string_view option, double value, std::string_view rule) {
-  if (!holds) throw InputError(fmt::format("{} is {}, but must be {}", option, value, rule));
-}
-
 }  // namespace
 
 void validate(const MineOptions& options) {
   constexpr double greatest_constant = 1e15;
-  require(options.beta > 0 && options.beta <= 1, "--beta", options.beta, "in (0, 1]");
+  require_value(options.beta > 0 && options.beta <= 1, "--beta", options.beta, "in (0, 1]");
   const double min_weight = options.min_weight.value_or(1);
-  require(min_weight > 0 && min_weight <= 1, "--min-weight", min_weight, "in (0, 1]");
-  require(options.c > 0 && options.c <= greatest_constant, "-C", options.c, "in (0, 1e15]");
-  require(options.tau >= 0 && options.tau <= greatest_constant, "--tau", options.tau,
-          "in [0, 1e15]");
-  require(options.max_seeds > 0 && options.max_seeds <= 2'000'000'000, "--max-seeds",
-          static_cast<double>(options.max_seeds), "from 1 to 2,000,000,000");
+  require_value(min_weight > 0 && min_weight <= 1, "--min-weight", min_weight, "in (0, 1]");
+  require_value(options.c > 0 && options.c <= greatest_constant, "-C", options.c, "in (0, 1e15]");
+  require_value(options.tau >= 0 && options.tau <= greatest_constant, "--tau", options.tau,
+                "in [0, 1e15]");
+  require_count("--max-seeds", options.max_seeds, 1, 2'000'000'000);
 }
 
 MineResult mine(const PreparedPair& pair, const MineOptions& options, const Device& device,

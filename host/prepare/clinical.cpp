@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "binet/error.hpp"
+#include "core/numbers.hpp"
 #include "core/wording.hpp"
 
 namespace binet {
@@ -29,6 +31,17 @@ const Clinical::Column& require_column(const Clinical& table, std::string_view n
   std::ranges::transform(table.columns, names.begin(), &Clinical::Column::name);
   throw InputError(fmt::format("{}: the clinical table has no column {}. It has {}", option,
                                shown(name), examples(names, 30)));
+}
+
+bool same_value(std::string_view a, std::string_view b) {
+  const std::optional<double> number = parse_number(a);
+  return number ? number == parse_number(b) : lowercase(a) == lowercase(b);
+}
+
+std::vector<std::string> distinct_values(const Clinical::Column& column) {
+  std::set<std::string> values(column.cells.begin(), column.cells.end());
+  values.erase("");
+  return {values.begin(), values.end()};
 }
 
 }  // namespace binet

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "binet/data.hpp"
 
@@ -12,5 +14,11 @@ const Clinical::Column* find_column(const Clinical& table, std::string_view name
 /// As find_column, but throws an InputError that names `option` and the columns that there are.
 const Clinical::Column& require_column(const Clinical& table, std::string_view name,
                                        std::string_view option);
+
+/// Whether two cells are equal as numbers, or as text in any letter case.
+bool same_value(std::string_view a, std::string_view b);
+
+/// In byte order, without the missing ones.
+std::vector<std::string> distinct_values(const Clinical::Column& column);
 
 }  // namespace binet

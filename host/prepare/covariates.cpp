@@ -54,46 +54,6 @@ class Covariate {
   std::map<std::string_view, std::string_view> cells_;
 };
 
-/// Returns how the column was read, for the log.
-std::string add_terms(const Covariate& covariate, std::span<const Patient> patients,
-                      CovariateSpace& space) {
-  std::vector<double> numbers;
-  std::set<std::string_view> levels;
-  std::string_view text;
-  for (const Patient& patient : patients) {
-    const std::string_view cell = covariate.cell(patient);
-    levels.insert(cell);
-    if (const std::optional<double> number = parse_number(cell)) {
-      numbers.push_back(*number);
-    } else {
-      text = cell;
-    }
-  }
-  if (text.empty()) {
-    space.add(numbers);
-    return "a number";
-  }
-  if (!numbers.empty()) {
-    throw InputError(fmt::format(
-        "--covariates: column {} mixes numbers such as {:g} with text such as {}. Make each cell a "
-        "number or NA, or make them all text",
-        shown(covariate.name()), numbers[0], shown(text)));
-  }
-  if (space.terms() + levels.size() > max_terms) {
-    throw InputError(fmt::format("--covariates: column {} has {}, and the limit is {} terms in all",
-                                 shown(covariate.name()), counted(levels.size(), "level"),
-                                 grouped(max_terms)));
-  }
-  for (const std::string_view level : levels) {
-    std::vector<double> indicator;
-    for (const Patient& patient : patients) {
-      indicator.push_back(covariate.cell(patient) == level ? 1 : 0);
-    }
-    space.add(std::move(indicator));
-  }
-  return counted(levels.size(), "level");
-}
-
 void drop_incomplete(const Covariate& covariate, const Expression& tumor, const Expression& stroma,
                      std::vector<Patient>& patients, std::vector<Dropped>& dropped,
                      Progress& progress) {
@@ -141,6 +101,42 @@ void CovariateSpace::add(std::vector<double> term) {
   basis_.push_back(std::move(term));
 }
 
+std::string CovariateSpace::add_column(std::string_view name,
+                                       std::span<const std::string_view> cells,
+                                       std::string_view option) {
+  std::vector<double> numbers;
+  std::string_view text;
+  for (const std::string_view cell : cells) {
+    if (const std::optional<double> number = parse_number(cell)) {
+      numbers.push_back(*number);
+    } else {
+      text = cell;
+    }
+  }
+  if (text.empty()) {
+    add(numbers);
+    return "a number";
+  }
+  if (!numbers.empty()) {
+    throw InputError(
+        fmt::format("{}: column {} mixes numbers such as {:g} with text such as {}. Make each cell "
+                    "a number or NA, or make them all text",
+                    option, shown(name), numbers[0], shown(text)));
+  }
+  const std::set<std::string_view> levels(cells.begin(), cells.end());
+  if (terms() + levels.size() > max_terms) {
+    throw InputError(fmt::format("{}: column {} has {}, and the limit is {} terms in all", option,
+                                 shown(name), counted(levels.size(), "level"), grouped(max_terms)));
+  }
+  std::vector<double> indicator(cells.size());
+  for (const std::string_view level : levels) {
+    std::ranges::transform(cells, indicator.begin(),
+                           [&](std::string_view cell) { return cell == level ? 1 : 0; });
+    add(indicator);
+  }
+  return counted(levels.size(), "level");
+}
+
 bool CovariateSpace::regress_out(std::span<double> row) const {
   constexpr double least_share_of_squares = 1e-16;
   if (basis_.empty()) return true;
@@ -165,7 +161,10 @@ CovariateSpace covariate_space(const Expression& tumor, const Expression& stroma
   }
   CovariateSpace space;
   for (const Covariate& covariate : covariates) {
-    const std::string reading = add_terms(covariate, patients, space);
+    std::vector<std::string_view> cells(patients.size());
+    std::ranges::transform(patients, cells.begin(),
+                           [&](const Patient& patient) { return covariate.cell(patient); });
+    const std::string reading = space.add_column(covariate.name(), cells, "--covariates");
     progress.note(fmt::format("regressing out {} as {}", shown(covariate.name()), reading));
   }
   if (patients.size() < min_samples + space.terms()) {

@@ -13,36 +13,6 @@
 namespace binet {
 namespace {
 
-using Columns = std::map<std::string_view, std::size_t>;
-
-void leave_out(std::string_view side, const Columns& columns, const std::string& reason,
-               std::vector<Dropped>& dropped, Progress& progress) {
-  if (columns.empty()) return;
-  std::vector<std::string> ids;
-  for (const auto& [id, column] : columns) {
-    dropped.push_back({.source = std::string(side),
-                       .kind = "sample",
-                       .id = ids.emplace_back(id),
-                       .action = "dropped",
-                       .reason = reason});
-  }
-  progress.note(fmt::format("{}: left out {} with {}: {}", side, counted(ids.size(), "sample"),
-                            reason, examples(ids)));
-}
-
-/// An empty column would otherwise be filled with medians, and count as a patient.
-Columns filled_columns(std::string_view side, const Expression& expression,
-                       std::vector<Dropped>& dropped, Progress& progress) {
-  Columns filled;
-  Columns empty;
-  for (std::size_t i = 0; i < expression.samples.size(); ++i) {
-    (has_values(expression, i) ? filled : empty).emplace(expression.samples[i], i);
-  }
-  if (filled.empty()) throw InputError(fmt::format("{} holds no value at all", expression.source));
-  leave_out(side, empty, "no values", dropped, progress);
-  return filled;
-}
-
 /// Tumor sample to stroma sample. A pair may be listed twice; a sample may not have two partners.
 std::map<std::string_view, std::string_view> partners_of(std::span<const SamplePair> pairs) {
   std::map<std::string_view, std::string_view> forward;
@@ -60,17 +30,44 @@ std::map<std::string_view, std::string_view> partners_of(std::span<const SampleP
   return forward;
 }
 
-bool share_an_id(const std::vector<std::string>& ids, const Columns& columns) {
+bool share_an_id(const std::vector<std::string>& ids, const SampleColumns& columns) {
   return std::ranges::any_of(ids, [&](const std::string& id) { return columns.contains(id); });
 }
 
 }  // namespace
 
+void leave_out(std::string_view side, const SampleColumns& columns, const std::string& reason,
+               std::vector<Dropped>& dropped, Progress& progress) {
+  if (columns.empty()) return;
+  std::vector<std::string> ids;
+  for (const auto& [id, column] : columns) {
+    dropped.push_back({.source = std::string(side),
+                       .kind = "sample",
+                       .id = ids.emplace_back(id),
+                       .action = "dropped",
+                       .reason = reason});
+  }
+  progress.note(fmt::format("{}: left out {} with {}: {}", side, counted(ids.size(), "sample"),
+                            reason, examples(ids)));
+}
+
+SampleColumns filled_columns(std::string_view side, const Expression& expression,
+                             std::vector<Dropped>& dropped, Progress& progress) {
+  SampleColumns filled;
+  SampleColumns empty;
+  for (std::size_t i = 0; i < expression.samples.size(); ++i) {
+    (has_values(expression, i) ? filled : empty).emplace(expression.samples[i], i);
+  }
+  if (filled.empty()) throw InputError(fmt::format("{} holds no value at all", expression.source));
+  leave_out(side, empty, "no values", dropped, progress);
+  return filled;
+}
+
 std::vector<Patient> pair_samples(const Expression& tumor, const Expression& stroma,
                                   std::span<const SamplePair> pairs, std::vector<Dropped>& dropped,
                                   Progress& progress) {
-  Columns tumor_left = filled_columns("tumor", tumor, dropped, progress);
-  Columns stroma_left = filled_columns("stroma", stroma, dropped, progress);
+  SampleColumns tumor_left = filled_columns("tumor", tumor, dropped, progress);
+  SampleColumns stroma_left = filled_columns("stroma", stroma, dropped, progress);
   auto partners = partners_of(pairs);
   if (pairs.empty()) {
     for (const std::string& id : tumor.samples) partners.emplace(id, id);

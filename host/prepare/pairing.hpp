@@ -1,12 +1,26 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "binet/prepare.hpp"
 
 namespace binet {
+
+using SampleColumns = std::map<std::string_view, std::size_t>;
+
+/// Names the samples in a note, as left out "with `reason`", and lists them in `dropped`.
+void leave_out(std::string_view side, const SampleColumns& columns, const std::string& reason,
+               std::vector<Dropped>& dropped, Progress& progress);
+
+/// The samples by id, less any empty one, which would be filled with medians and count as a
+/// patient.
+SampleColumns filled_columns(std::string_view side, const Expression& expression,
+                             std::vector<Dropped>& dropped, Progress& progress);
 
 /// The two columns that belong to one patient.
 struct Patient {

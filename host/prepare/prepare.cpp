@@ -10,6 +10,7 @@
 #include "binet/error.hpp"
 #include "binet/limits.hpp"
 #include "core/parallel.hpp"
+#include "core/require.hpp"
 #include "core/wording.hpp"
 #include "prepare/covariates.hpp"
 #include "prepare/ordering.hpp"
@@ -42,9 +43,8 @@ std::vector<std::string> index_genes(PreparedTissue& tumor, PreparedTissue& stro
 }  // namespace
 
 void validate(const PrepareOptions& options) {
-  if (options.variance_filter >= 0 && options.variance_filter < 1) return;
-  throw InputError(
-      fmt::format("--variance-filter is {}, but must be in [0, 1)", options.variance_filter));
+  require_value(options.variance_filter >= 0 && options.variance_filter < 1, "--variance-filter",
+                options.variance_filter, "in [0, 1)");
 }
 
 PreparedPair prepare_pair(Expression tumor, Expression stroma, const PrepareOptions& options,

@@ -24,13 +24,16 @@ double sum_of(std::size_t count, const Term& term) {
 
 }  // namespace
 
+double sum(std::span<const double> values) {
+  return sum_of(values.size(), [&](std::size_t i) { return values[i]; });
+}
+
 double inner_product(std::span<const double> a, std::span<const double> b) {
   return sum_of(a.size(), [&](std::size_t i) { return a[i] * b[i]; });
 }
 
 void centre(std::span<double> values) {
-  const double mean = sum_of(values.size(), [&](std::size_t i) { return values[i]; }) /
-                      static_cast<double>(values.size());
+  const double mean = sum(values) / static_cast<double>(values.size());
   for (double& value : values) value -= mean;
 }
 

@@ -7,6 +7,7 @@
 
 namespace binet {
 
+double sum(std::span<const double> values);
 double inner_product(std::span<const double> a, std::span<const double> b);
 
 /// Subtracts the mean.

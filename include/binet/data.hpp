@@ -69,7 +69,7 @@ struct Tissue {
 
 /// A row or sample that preparation removed or changed.
 struct Dropped {
-  std::string source;  ///< "tumor" or "stroma"
+  std::string source;  ///< "tumor", "stroma" or a cohort's name
   std::string kind;    ///< "row" or "sample"
   std::string id;
   std::string action;  ///< "dropped" or "filled"

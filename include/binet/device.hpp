@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -20,11 +21,13 @@ struct DeviceRequest {
   std::string simd = "auto";    ///< auto, avx512, avx2, sse4 or portable
 };
 
+enum class Work : std::uint8_t { mining, survival };
+
 /// Throws InputError if the request is malformed, and std::runtime_error if it needs a missing GPU.
 void validate(const DeviceRequest& request);
 
 /// Opens a device for a job of so many multiply-adds, by which `auto` judges whether a GPU is worth
-/// starting. A GPU must first match the CPU on a small problem.
-Device open_device(const DeviceRequest& request, double multiply_adds);
+/// starting. A GPU must first match the CPU on a small problem of that kind.
+Device open_device(const DeviceRequest& request, double multiply_adds, Work work = Work::mining);
 
 }  // namespace binet

@@ -5,12 +5,7 @@
 #include <cstdint>
 
 #include "binet/data.hpp"
-
-#ifdef __CUDACC__
-#define BINET_HOST_DEVICE __host__ __device__
-#else
-#define BINET_HOST_DEVICE
-#endif
+#include "common/host_device.hpp"
 
 namespace binet {
 

@@ -38,39 +38,54 @@ void for_each_block(std::size_t rows, std::size_t block, const Work& work) {
       tbb::simple_partitioner());
 }
 
+/// As to_correlation.
+HWY_INLINE void store_correlations(hn::Vec<Doubles::Tag> weights, float* out) {
+  const Doubles::Tag tag;
+  const hn::Rebind<float, Doubles::Tag> floats;
+  const auto r = hn::Mul(weights, hn::Set(tag, 1.0 / unit_weight));
+  hn::StoreU(hn::DemoteTo(floats, hn::Min(hn::Max(r, hn::Set(tag, -1)), hn::Set(tag, 1))), floats,
+             out);
+}
+
 /// `out` holds `count` whole rows of `width` columns.
 inline void correlate_block(const PackedRows<Doubles>& rows, std::size_t count,
                             const PackedColumns<Doubles>& columns, std::size_t width, float* out) {
-  const Doubles::Tag tag;
-  std::array<double, Shape<Doubles>::tile_columns> weights{};
-  for (std::size_t panel = 0; panel < columns.panels(); ++panel) {
-    for (std::size_t index = 0; index < rows.tiles(); ++index) {
+  constexpr std::size_t tile_columns = Shape<Doubles>::tile_columns;
+  std::array<float, tile_rows * tile_columns> cells{};
+  for (std::size_t index = 0; index < rows.tiles(); ++index) {
+    const std::size_t real_rows = std::min(tile_rows, count - (index * tile_rows));
+    for (std::size_t panel = 0; panel < columns.panels(); ++panel) {
       const Tile<Doubles> tile(rows.data(index), columns.data(panel), columns.steps());
+      float* corner = out + (index * tile_rows * width) + columns.first_column(panel);
+      const bool whole = real_rows == tile_rows && columns.columns(panel) == tile_columns;
 #pragma GCC unroll 16
       for (std::size_t row = 0; row < tile_rows; ++row) {
-        if ((index * tile_rows) + row >= count) break;
-        hn::StoreU(tile.left[row], tag, weights.data());
-        hn::StoreU(tile.right[row], tag, weights.data() + Shape<Doubles>::lanes);
-        float* cells = out + (((index * tile_rows) + row) * width) + columns.first_column(panel);
-        for (std::size_t column = 0; column < columns.columns(panel); ++column) {
-          cells[column] = static_cast<float>(to_correlation(weights[column]));
-        }
+        float* target = whole ? corner + (row * width) : &cells[row * tile_columns];
+        store_correlations(tile.left[row], target);
+        store_correlations(tile.right[row], target + Shape<Doubles>::lanes);
+      }
+      for (std::size_t row = 0; !whole && row < real_rows; ++row) {
+        std::copy_n(&cells[row * tile_columns], columns.columns(panel), corner + (row * width));
       }
     }
   }
 }
 
+/// A task packs a few columns, which stay in its second-level cache while the rows stream past.
 inline void correlate(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
                       std::size_t first_row, std::span<float> out) {
-  const std::size_t strip = PackedColumns<Doubles>::columns_within(stroma.samples, bytes);
-  for (std::size_t column = 0; column < stroma.rows; column += strip) {
-    const PackedColumns<Doubles> columns(stroma, stroma.samples, column,
-                                         std::min(strip, stroma.rows - column));
-    for_each_block(
-        out.size() / stroma.rows, 4 * tile_rows, [&](std::size_t first, std::size_t count) {
-          correlate_block(PackedRows<Doubles>(tumor, tumor.samples, first_row + first, count),
-                          count, columns, stroma.rows, &out[first * stroma.rows]);
-        });
+  constexpr std::size_t cache_bytes = std::size_t{256} << 10;
+  const std::size_t count = out.size() / stroma.rows;
+  const std::size_t band = std::max(tile_rows, bytes / 2 / (sizeof(double) * (tumor.samples + 1)));
+  for (std::size_t done = 0; done < count; done += band) {
+    const std::size_t row_count = std::min(band, count - done);
+    const PackedRows<Doubles> rows(tumor, tumor.samples, first_row + done, row_count);
+    for_each_block(stroma.rows, PackedColumns<Doubles>::columns_within(stroma.samples, cache_bytes),
+                   [&](std::size_t first, std::size_t columns) {
+                     correlate_block(rows, row_count,
+                                     PackedColumns<Doubles>(stroma, stroma.samples, first, columns),
+                                     stroma.rows, &out[done * stroma.rows]);
+                   });
   }
 }
 

@@ -14,6 +14,7 @@
 
 #include "binet/error.hpp"
 #include "common/large_vector.hpp"
+#include "cpu/cpu_cohort.hpp"
 #include "cpu/simd.hpp"
 
 namespace binet::cpu {
@@ -152,6 +153,11 @@ class CpuBackend final : public Backend {
   std::unique_ptr<PairKernels> load_pair(const Profiles& tumor, const Profiles& stroma,
                                          std::size_t host_bytes) override {
     return std::make_unique<CpuPair>(simd_, tumor, stroma, host_bytes);
+  }
+
+  std::unique_ptr<CohortKernels> load_cohort(const CohortView& cohort,
+                                             std::size_t host_bytes) override {
+    return cpu::load_cohort(simd_, cohort, host_bytes);
   }
 
  private:

@@ -10,7 +10,6 @@
 // Each sum starts at its row's and column's slack, and so ends as an upper bound on the weight.
 // With doubles over all samples the slack is 0, and the sum is the weight.
 
-// Highway's guard: the file is read once for each instruction set.
 #if defined(BINET_CPU_PRODUCT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef BINET_CPU_PRODUCT_INL
 #undef BINET_CPU_PRODUCT_INL
@@ -27,31 +26,17 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
-#include <memory>
-#include <new>
-#include <type_traits>
 #include <vector>
 
 #include "binet/data.hpp"
 #include "common/weights.hpp"
+#include "cpu/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace binet::cpu::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 inline constexpr double profile_unit = 1 << Profiles::fraction_bits;
-
-/// A bit for each lane of `sums` that is above `bar`.
-template <class Tag>
-HWY_INLINE std::uint64_t lanes_above(Tag tag, hn::Vec<Tag> sums, hn::Vec<Tag> bar) {
-  static_assert(std::endian::native == std::endian::little);
-  std::uint64_t bits = 0;
-  hn::StoreMaskBits(tag, hn::Gt(sums, bar), reinterpret_cast<std::uint8_t*>(&bits));
-  return bits;
-}
 
 /// The exact dot product of two rows whose length is a multiple of Profiles::padding.
 HWY_INLINE std::int64_t exact_dot(const std::int32_t* a, const std::int32_t* b,
@@ -103,10 +88,7 @@ struct Fine {
 
   static hn::Vec<Tag> multiply_add(hn::Vec<Tag> row, hn::Vec<Tag> columns, hn::Vec<Tag> sum) {
     const hn::ScalableTag<Code> codes;
-    auto rest = hn::Zero(Tag());
-    const auto products = hn::ReorderWidenMulAccumulate(
-        Tag(), hn::BitCast(codes, row), hn::BitCast(codes, columns), hn::Zero(Tag()), rest);
-    return hn::Add(sum, hn::RearrangeToOddPlusEven(products, rest));
+    return hn::Add(sum, pair_products(Tag(), hn::BitCast(codes, row), hn::BitCast(codes, columns)));
   }
 };
 #endif
@@ -221,17 +203,6 @@ class Encoder {
   double slack_ = 0;
   std::int64_t code_sum_ = 0;
 };
-
-template <class Value>
-using AlignedArray = std::unique_ptr<Value[], void (*)(void*)>;  // NOLINT(*-c-arrays)
-
-/// Uninitialised, and aligned for any vector.
-template <class Value>
-AlignedArray<Value> aligned_array(std::size_t count) {
-  constexpr std::align_val_t alignment{64};
-  return {static_cast<Value*>(::operator new(count * sizeof(Value), alignment)),
-          [](void* memory) { ::operator delete(memory, alignment); }};
-}
 
 /// Consecutive stroma profiles, in panels of one tile's width: panel, step, column.
 /// The last panel is filled up with copies of the last column.

@@ -12,6 +12,7 @@
 
 #include "cpu/correlate-inl.hpp"
 #include "cpu/grow-inl.hpp"
+#include "cpu/split-inl.hpp"
 
 namespace binet::cpu::HWY_NAMESPACE {
 
@@ -19,7 +20,8 @@ SimdKernels kernels(std::string_view name) {
   return {.name = name,
           .correlate = correlate,
           .collect_edges = collect_edges,
-          .make_grower = make_grower};
+          .make_grower = make_grower,
+          .make_lloyd = make_lloyd};
 }
 
 }  // namespace binet::cpu::HWY_NAMESPACE

@@ -10,6 +10,7 @@
 #include "backend.hpp"
 #include "common/neighbours.hpp"
 #include "cpu/edge_collector.hpp"
+#include "cpu/splitter.hpp"
 
 namespace binet::cpu {
 
@@ -26,12 +27,13 @@ class Grower {
 
 struct SimdKernels {
   std::string_view name;
-  /// In both passes, the packed copy of the stroma profiles takes at most `bytes`.
+  /// In both passes, packed copies of profiles take about `bytes`.
   void (*correlate)(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
                     std::size_t first_row, std::span<float> out);
   void (*collect_edges)(const Profiles& tumor, const Profiles& stroma, std::size_t bytes,
                         EdgeCollector& collector, Progress& progress);
   std::unique_ptr<Grower> (*make_grower)(const GraphView& graph);
+  std::unique_ptr<Lloyd> (*make_lloyd)(std::uint32_t entries);
 };
 
 /// The ones that this processor runs, fastest first.

@@ -54,10 +54,7 @@ __global__ void select_edges(Tile tile, double least, std::uint64_t* edges, std:
                         .bits;
     }
   }
-  for (int step = warp_size / 2; step > 0; step /= 2) {
-    const double other = __shfl_xor_sync(all_lanes, strongest, step);
-    strongest = other > strongest ? other : strongest;
-  }
+  strongest = warp_max(strongest);
   if (lane() == 0) atomicMax(&tally->strongest, static_cast<Counter>(strongest));
 }
 

@@ -8,6 +8,7 @@
 #include "cuda/graph.hpp"
 #include "cuda/grow.hpp"
 #include "cuda/runtime.cuh"
+#include "cuda/split.hpp"
 
 namespace binet::cuda {
 namespace {
@@ -94,9 +95,30 @@ class CudaPair final : public PairKernels {
   std::unique_ptr<DeviceGrower> grower_;
 };
 
+class CudaCohort final : public CohortKernels {
+ public:
+  CudaCohort(int index, int multiprocessors, const CohortView& cohort)
+      : index_(index), cohort_(cohort, multiprocessors) {}
+
+  [[nodiscard]] std::size_t concurrent_tests() const override { return cohort_.concurrent_tests(); }
+
+  std::vector<Split> split(std::span<const SplitTest> tests, const SplitRule& rule,
+                           Progress& progress) override {
+    select_device(index_);
+    std::vector<Split> splits = cohort_.split(tests, rule);
+    std::size_t genes = 0;
+    for (const SplitTest& test : tests) genes += test.genes.size();
+    progress.advance(genes);
+    return splits;
+  }
+
+ private:
+  int index_;
+  DeviceCohort cohort_;
+};
+
 class CudaBackend final : public Backend {
  public:
-  /// The device is current.
   CudaBackend(int index, const cudaDeviceProp& properties)
       : index_(index), multiprocessors_(properties.multiProcessorCount), gpu_(gpu_of(properties)) {}
 
@@ -106,21 +128,31 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<PairKernels> load_pair(const Profiles& tumor, const Profiles& stroma,
                                          std::size_t /*host_bytes*/) override {
+    select_with_room((tumor.values.size() + stroma.values.size()) * sizeof(std::int32_t));
+    if (!blas_) blas_ = std::make_unique<Blas>();
+    return std::make_unique<CudaPair>(index_, multiprocessors_, *blas_, tumor, stroma);
+  }
+
+  std::unique_ptr<CohortKernels> load_cohort(const CohortView& cohort,
+                                             std::size_t /*host_bytes*/) override {
+    select_with_room(DeviceCohort::bytes_for(cohort));
+    return std::make_unique<CudaCohort>(index_, multiprocessors_, cohort);
+  }
+
+ private:
+  void select_with_room(std::size_t bytes) const {
     select_device(index_);
-    const std::size_t bytes = (tumor.values.size() + stroma.values.size()) * sizeof(std::int32_t);
     if (const std::size_t free = free_device_bytes(); bytes > free / 4 * 3) {
       throw std::runtime_error(name() + " has " + std::to_string(free >> 20) +
                                "M free, too little for profiles of " + std::to_string(bytes >> 20) +
                                "M. Use another --device");
     }
-    return std::make_unique<CudaPair>(index_, multiprocessors_, blas_, tumor, stroma);
   }
 
- private:
   int index_;
   int multiprocessors_;
   Gpu gpu_;
-  Blas blas_;
+  std::unique_ptr<Blas> blas_;  ///< loaded only for a job that needs it
 };
 
 }  // namespace

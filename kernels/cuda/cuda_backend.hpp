@@ -27,7 +27,7 @@ std::string build_description();
 /// Asks the driver, which takes a moment where there is one.
 Inventory find_gpus();
 
-/// Loads cuBLAS and starts a GPU. Throws std::runtime_error with the reason if that fails.
+/// Starts a GPU. Throws std::runtime_error with the reason if that fails.
 std::unique_ptr<Backend> open_backend(int index);
 
 }  // namespace binet::cuda

@@ -39,16 +39,6 @@ __device__ inline Offer best_in_block(Offer offer) {
   return offer;
 }
 
-/// Adds to a counter once for the block, and gives every thread its value before.
-__device__ inline Counter claim(Counter* counter, Counter amount) {
-  auto& shared = shared_memory<GrowShared>();
-  if (threadIdx.x == 0) shared.ticket = atomicAdd(counter, amount);
-  __syncthreads();
-  const Counter ticket = shared.ticket;
-  __syncthreads();
-  return ticket;
-}
-
 /// A Side for grow_binet. Each call ends with a barrier after its last write.
 class BlockSide {
  public:
@@ -219,14 +209,16 @@ __global__ void __launch_bounds__(grow_threads, grow_blocks_per_multiprocessor)
     grow_seeds(const __grid_constant__ GrowTask task) {
   BlockSide tumor(task.graph.tumor, task.graph.stroma, task.graph.floor, task.tumor);
   BlockSide stroma(task.graph.stroma, task.graph.tumor, task.graph.floor, task.stroma);
-  for (Counter seed = 0; (seed = claim(&task.counters->seeds_taken, 1)) < task.seed_count;) {
+  Counter& ticket = shared_memory<GrowShared>().ticket;
+  for (Counter seed = 0;
+       (seed = claim(&task.counters->seeds_taken, 1, ticket)) < task.seed_count;) {
     tumor.clear();
     stroma.clear();
     grow_binet(tumor, stroma, task.seeds[seed], task.rule);
 
     const auto a = static_cast<std::uint32_t>(tumor.size());
     const auto b = static_cast<std::uint32_t>(stroma.size());
-    const Counter start = claim(&task.counters->rows_claimed, a + b);
+    const Counter start = claim(&task.counters->rows_claimed, a + b, ticket);
     if (threadIdx.x == 0) task.results[seed] = {.start = start, .tumor_size = a, .stroma_size = b};
     if (start + a + b > task.row_capacity) continue;
     tumor.copy_members(task.rows + start);

@@ -115,6 +115,33 @@ __device__ inline unsigned lowest_lane(unsigned lanes) {
   return __ffs(static_cast<int>(lanes)) - 1;
 }
 
+/// Adds to a counter once for the block, and gives every thread its value before. `ticket` is in
+/// shared memory.
+__device__ inline Counter claim(Counter* counter, Counter amount, Counter& ticket) {
+  if (threadIdx.x == 0) ticket = atomicAdd(counter, amount);
+  __syncthreads();
+  const Counter before = ticket;
+  __syncthreads();
+  return before;
+}
+
+/// The sum over this lane and those before it.
+__device__ inline unsigned warp_running_sum(unsigned value) {
+  for (unsigned step = 1; step < warp_size; step *= 2) {
+    const unsigned earlier = __shfl_up_sync(all_lanes, value, step);
+    value += lane() >= step ? earlier : 0;
+  }
+  return value;
+}
+
+__device__ inline double warp_max(double value) {
+  for (int step = warp_size / 2; step > 0; step /= 2) {
+    const double other = __shfl_xor_sync(all_lanes, value, step);
+    value = other > value ? other : value;
+  }
+  return value;
+}
+
 /// The sum over a warp, in every lane. All 32 lanes must call it.
 __device__ inline std::int64_t warp_sum(std::int64_t value) {
   for (int step = warp_size / 2; step > 0; step /= 2)

@@ -26,13 +26,13 @@ class Program:
         assert done.returncode == status, done.stderr
         return done
 
-    def result(self, command, pair, *arguments, **options):
+    def output(self, *arguments, **options):
         self.runs += 1
         out = self.folder / f"result{self.runs}"
-        done = self.run(
-            command, "--tumor", pair[0], "--stroma", pair[1], "--out", out, *arguments, **options
-        )
-        return Result(out, done)
+        return Result(out, self.run(*arguments, "--out", out, **options))
+
+    def result(self, command, pair, *arguments, **options):
+        return self.output(command, "--tumor", pair[0], "--stroma", pair[1], *arguments, **options)
 
     def mine(self, pair, *arguments, **options):
         return self.result("mine", pair, "--variance-filter", 0, *arguments, **options)

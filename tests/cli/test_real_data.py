@@ -65,3 +65,21 @@ def test_nine_samples_are_refused_as_chance(binet, shared):
     message = binet.mine(cohort(shared, "gse14548"), status=2).stderr
     assert "chance alone gives" in message
     assert "--beta" in message
+
+
+def test_gse3143_matches_biopython_and_r(binet, shared):
+    data, known = shared / "data/gse3143", shared / "expected"
+    result = binet.output(
+        *["survive", "--sets", known / "gse3143_sets.gmt", "--write-groups"],
+        *["--expression", data / "expr.tsv.gz", "--clinical", data / "clinical.tsv"],
+        *["--time", "os_months", "--event", "os_event", "--random-sets", 0, "--bootstrap", 0],
+    )
+    found = result.table("survival").set_index("set")
+    expected = pd.read_csv(known / "gse3143_survival.tsv", sep="\t", index_col=0)
+    assert (found.cost / expected.cost).mean() < 1.001
+
+    groups = pd.read_csv(known / "gse3143_groups.tsv", sep="\t", index_col=0)
+    same = (result.table("groups").set_index("set")[groups.columns] == groups).all(axis=1)
+    assert same.sum() > 20
+    columns = expected.columns.drop("q")
+    np.testing.assert_allclose(found.loc[same, columns], expected.loc[same, columns], rtol=1e-6)

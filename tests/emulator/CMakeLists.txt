@@ -10,7 +10,7 @@ add_library(binet_cuda_emulated OBJECT ${BINET_CUDA_SOURCES} cublas.cpp memory.c
 target_include_directories(binet_cuda_emulated PUBLIC include .)
 target_include_directories(binet_cuda_emulated SYSTEM PRIVATE ${THRUST_INCLUDE})
 target_compile_definitions(binet_cuda_emulated PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
-target_compile_options(binet_cuda_emulated PRIVATE -Wno-unknown-pragmas)
+target_compile_options(binet_cuda_emulated PRIVATE -Wno-unknown-pragmas -fno-strict-aliasing)
 target_link_libraries(binet_cuda_emulated PUBLIC binet_base Boost::context)
 
 # Thrust's host system binds references to null. A linked target's flags come after binet_base's.

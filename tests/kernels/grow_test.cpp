@@ -105,7 +105,9 @@ TEST_P(Grow, FindsRowsWhoseEdgesAreAllUnderTheFloor) {
             0.8 * result.seeds.threshold.value());
 }
 
-TEST_P(Grow, PassesTheSelfCheck) { EXPECT_NO_THROW(check_against_cpu(*device().backend)); }
+TEST_P(Grow, PassesTheSelfCheck) {
+  EXPECT_NO_THROW(check_against_cpu(*device().backend, Work::mining));
+}
 
 BINET_TEST_ON_EACH_DEVICE(Grow);
 

@@ -127,6 +127,23 @@ T __reduce_max_sync(unsigned mask, T value,
   return value;
 }
 
+inline unsigned __reduce_add_sync(unsigned mask, unsigned value,
+                                  std::source_location place = std::source_location::current()) {
+  unsigned sum = 0;
+  for (const std::uint64_t word : emulator::exchange(mask, value, place))
+    sum += static_cast<unsigned>(word);
+  return sum;
+}
+
+inline unsigned __shfl_up_sync(unsigned mask, unsigned value, unsigned lanes,
+                               std::source_location place = std::source_location::current()) {
+  const unsigned lane = threadIdx.x % emulator::warp_size;
+  return static_cast<unsigned>(
+      emulator::exchange(mask, value, place).at(lane >= lanes ? lane - lanes : lane));
+}
+
+inline unsigned __sad(int a, int b, unsigned sum) { return sum + (a > b ? a - b : b - a); }
+inline int __popc(unsigned bits) { return std::popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline int max(int a, int b) { return std::max(a, b); }
 

@@ -1,0 +1,110 @@
+#include "io/gene_sets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "binet/error.hpp"
+#include "binet/limits.hpp"
+#include "core/wording.hpp"
+#include "io/fields.hpp"
+#include "io/hdf5.hpp"
+#include "io/layout.hpp"
+#include "io/run_record.hpp"
+#include "io/table.hpp"
+
+namespace binet {
+namespace {
+
+struct SetLine {
+  std::vector<std::string> fields;  ///< up to the last that is not empty
+  std::size_t number;
+};
+
+/// Tabs, unless a spreadsheet has saved the file with commas or semicolons in their place.
+char set_delimiter(std::string_view text) {
+  if (text.find('\t') != std::string_view::npos) return '\t';
+  return std::ranges::count(text, ';') > std::ranges::count(text, ',') ? ';' : ',';
+}
+
+std::vector<SetLine> set_lines(std::string_view source, std::string_view text) {
+  std::vector<SetLine> lines;
+  for (FieldReader reader(text, {.delimiter = set_delimiter(text)}); !reader.at_end();) {
+    SetLine line{.fields = {}, .number = reader.lines_read() + 1};
+    line.fields = reader.record();
+    while (!line.fields.empty() && line.fields.back().empty()) line.fields.pop_back();
+    if (line.fields.empty() || (line.fields[0].starts_with('#') && line.fields.size() < 3))
+      continue;
+    for (std::size_t i = 0; i < line.fields.size(); ++i) {
+      if (i == 1 || line.fields[i].size() <= max_id_bytes) continue;
+      throw InputError(
+          fmt::format("{}, line {}, column {}: a name may have at most {} bytes. Are the genes "
+                      "separated by tabs?",
+                      source, line.number, i + 1, max_id_bytes));
+    }
+    lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+GeneSet plain_list(const std::string& source, std::vector<SetLine>& lines) {
+  std::filesystem::path name = std::filesystem::path(source).filename();
+  if (name.extension() == ".gz") name = name.stem();
+  GeneSet set{.name = name.stem().string(), .genes = {}};
+  for (SetLine& line : lines) {
+    const std::string lower = lowercase(line.fields[0]);
+    const bool header = set.genes.empty() &&
+                        (lower == "gene" || lower == "genes" || lower == "symbol" || lower == "x");
+    if (!header && !is_missing(lower)) set.genes.push_back(std::move(line.fields[0]));
+  }
+  return set;
+}
+
+}  // namespace
+
+std::vector<GeneSet> read_gene_sets(InputStream& stream) {
+  const std::string content = stream.read_all();
+  std::vector<SetLine> lines = set_lines(stream.name(), plain_text(stream.name(), content));
+  if (lines.empty()) return {};
+  const auto width = [](const SetLine& line) { return line.fields.size(); };
+  const std::size_t widest = width(std::ranges::max(lines, {}, width));
+  const bool named_gmt = stream.name().ends_with(".gmt") || stream.name().ends_with(".gmt.gz");
+  if (widest == 1 && !named_gmt) return {plain_list(stream.name(), lines)};
+  if (widest < 3) {
+    throw InputError(fmt::format(
+        "{} has no line with a name, a description and a gene, separated by tabs, as GMT has. "
+        "A plain list has one gene on each line, and a name that does not end in .gmt",
+        stream.name()));
+  }
+
+  std::vector<GeneSet> sets;
+  for (SetLine& line : lines) {
+    std::vector<std::string>& fields = line.fields;
+    if (fields[0].empty())
+      throw InputError(fmt::format("{}, line {}: the set has no name", stream.name(), line.number));
+    if (fields.size() > 1 && fields[1] == own_set_description)
+      std::ranges::transform(fields, fields.begin(), decode_id);
+    GeneSet& set = sets.emplace_back();
+    set.name = std::move(fields[0]);
+    for (std::size_t i = 2; i < fields.size(); ++i) {
+      if (!is_missing(fields[i])) set.genes.push_back(std::move(fields[i]));
+    }
+  }
+  return sets;
+}
+
+std::filesystem::path sets_file_of(const std::filesystem::path& folder) {
+  for (const std::string& name : files_of_result(folder)) {
+    if (name.ends_with(".gmt")) return folder / name;
+  }
+  throw InputError(fmt::format(
+      "{} is not a result folder with gene sets. Name a folder from binet mine, or a GMT file",
+      folder.string()));
+}
+
+std::vector<std::string> mined_genes_of(const std::filesystem::path& folder) {
+  if (sets_file_of(folder).filename() != "binets.gmt") return {};
+  return Hdf5File(folder / "results.h5", "mine result").read_texts("genes");
+}
+
+}  // namespace binet

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "binet/cohort.hpp"
+#include "io/input_stream.hpp"
+
+namespace binet {
+
+/// The description of each set that binet writes. It says that names and genes are percent-encoded.
+inline constexpr std::string_view own_set_description = "binet";
+
+/// GMT: a name, a description and genes on each line. Or a gene on each line, as one set that is
+/// named after the file.
+std::vector<GeneSet> read_gene_sets(InputStream& stream);
+
+/// Where a result folder keeps its sets. Throws InputError if it has none.
+std::filesystem::path sets_file_of(const std::filesystem::path& folder);
+
+/// The genes that entered the analysis of a `mine` folder; none for any other folder.
+std::vector<std::string> mined_genes_of(const std::filesystem::path& folder);
+
+}  // namespace binet

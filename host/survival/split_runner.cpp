@@ -1,0 +1,111 @@
+#include "survival/split_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <cmath>
+#include <utility>
+
+#include "binet/error.hpp"
+#include "common/large_vector.hpp"
+#include "core/wording.hpp"
+#include "stats/exits.hpp"
+#include "stats/rows.hpp"
+
+namespace binet {
+
+SplitRunner::SplitRunner(const Cohort& cohort, const std::vector<bool>& wanted,
+                         std::size_t most_genes, const SurviveOptions& options, std::size_t memory,
+                         const Device& device, Progress& progress)
+    : progress_(progress),
+      rule_{.seed = options.seed,
+            .restarts = static_cast<std::uint32_t>(options.restarts),
+            .min_group = static_cast<std::uint32_t>(options.min_group)},
+      exits_(exits_of(cohort.outcomes)),
+      position_of_(wanted.size()) {
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t row = 0; row < wanted.size(); ++row) {
+    position_of_[row] = rows.size();
+    if (wanted[row]) rows.push_back(row);
+  }
+  const std::size_t patients = cohort.patients.size();
+  const std::size_t ranked_bytes =
+      rows.size() * patients * (sizeof(double) + sizeof(std::uint32_t));
+  const std::size_t needed = ranked_bytes + (8 * most_genes * patients);
+  if (needed > memory) {
+    throw InputError(fmt::format("--memory is too small: {} needs {} more", cohort.name,
+                                 megabytes(needed - memory)));
+  }
+  rank_genes(cohort, rows);
+
+  const std::size_t spare = memory - ranked_bytes;
+  kernels_ = device.backend->load_cohort(view_, spare / 4 * 3);
+  // A resample and a list of genes, which a back end may copy once.
+  const std::size_t test_bytes = (2 * ((9 * patients) + (4 * most_genes))) + 512;
+  constexpr std::size_t useful_bytes = std::size_t{256} << 20;
+  batch_size_ = std::clamp<std::size_t>(std::min(spare / 4, useful_bytes) / test_bytes, 1,
+                                        kernels_->concurrent_tests());
+}
+
+void SplitRunner::rank_genes(const Cohort& cohort, std::span<const std::uint32_t> rows) {
+  const std::size_t patients = cohort.patients.size();
+  heights_ = large_vector<double>(rows.size() * patients);
+  order_ = large_vector<std::uint32_t>(heights_.size());
+  for_each_part(rows.size(), 8, [&](std::size_t begin, std::size_t end) {
+    // Equal heights may come in any order. The bits of non-negative doubles sort as the doubles do.
+    using Ranked = std::pair<std::int64_t, std::uint32_t>;
+    std::vector<Ranked> ranked(patients);
+    for (std::size_t gene = begin; gene < end; ++gene) {
+      const std::span<const double> values = cohort.row(rows[gene]);
+      const double least = std::ranges::min(values);
+      for (std::uint32_t p = 0; p < patients; ++p) {
+        heights_[(gene * patients) + p] = std::abs(values[p] - least);
+        ranked[p] = {std::bit_cast<std::int64_t>(heights_[(gene * patients) + p]), p};
+      }
+      boost::sort::pdqsort_branchless(
+          ranked.begin(), ranked.end(),
+          [](const Ranked& a, const Ranked& b) { return a.first < b.first; });
+      std::ranges::transform(ranked, &order_[gene * patients], &Ranked::second);
+    }
+  });
+  view_ = {.genes = static_cast<std::uint32_t>(rows.size()),
+           .patients = static_cast<std::uint32_t>(patients),
+           .heights = heights_.data(),
+           .order = order_.data(),
+           .exits = exits_.data()};
+}
+
+double SplitRunner::real_cost(std::span<const std::uint32_t> rows,
+                              const std::uint32_t* group) const {
+  // A group's distance to its median is the sum of its upper half less that of its lower half.
+  const std::uint32_t patients = view_.patients;
+  std::vector<std::uint8_t> sides(patients);
+  std::uint32_t second = 0;
+  for (std::uint32_t p = 0; p < patients; ++p) {
+    sides[p] = bit_of(group, p);
+    second += sides[p];
+  }
+  std::vector<double> sorted(patients);
+  double cost = 0;
+  for (const std::uint32_t row : rows) {
+    const double* heights = view_.heights_of(position_of_[row]);
+    const std::uint32_t* order = view_.order_of(position_of_[row]);
+    std::size_t first_end = 0;
+    std::size_t second_end = patients - second;
+    for (std::uint32_t rank = 0; rank < patients; ++rank) {
+      const std::size_t side = sides[order[rank]];
+      sorted[side != 0 ? second_end : first_end] = heights[order[rank]];
+      first_end += 1 - side;
+      second_end += side;
+    }
+    for (const std::span<const double> part :
+         {std::span(sorted).first(first_end), std::span(sorted).subspan(first_end, second)}) {
+      cost += sum(part.last(part.size() / 2)) - sum(part.first(part.size() / 2));
+    }
+  }
+  return cost;
+}
+
+}  // namespace binet

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "backend.hpp"
+#include "binet/survive.hpp"
+#include "core/parallel.hpp"
+
+namespace binet {
+
+/// Streams tests of one cohort to a device in batches, so that memory does not grow with their
+/// number.
+class SplitRunner {
+ public:
+  /// Tests may use only the cohort's rows that are `wanted`. Throws InputError if they do not fit
+  /// `memory`.
+  SplitRunner(const Cohort& cohort, const std::vector<bool>& wanted, std::size_t most_genes,
+              const SurviveOptions& options, std::size_t memory, const Device& device,
+              Progress& progress);
+
+  [[nodiscard]] std::span<const Exit> exits() const { return exits_; }
+  [[nodiscard]] std::size_t splits_done() const { return splits_done_; }
+
+  /// The summed distance of the patients to their group's medians, in the cohort's own values.
+  [[nodiscard]] double real_cost(std::span<const std::uint32_t> rows,
+                                 const std::uint32_t* group) const;
+
+  /// For each i under `count`: test = plan(i), with the cohort's rows as its genes, then
+  /// digest(i, resample, split), both in parallel; and then fold(i, what digest returned), in
+  /// order.
+  template <class Plan, class Digest, class Fold>
+  void run(std::size_t count, const Plan& plan, const Digest& digest, const Fold& fold) {
+    for (std::size_t first = 0; first < count; first += batch_size_) {
+      std::vector<SplitTest> tests(std::min(batch_size_, count - first));
+      for_each_part(tests.size(), 16, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+          tests[i] = plan(first + i);
+          for (std::uint32_t& gene : tests[i].genes) gene = position_of_[gene];
+        }
+      });
+      const std::vector<Split> splits = kernels_->split(tests, rule_, progress_);
+      splits_done_ += splits.size();
+      std::vector<std::invoke_result_t<Digest, std::size_t, Resample, Split>> digests(tests.size());
+      for_each_part(tests.size(), 4, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i)
+          digests[i] = digest(first + i, tests[i].resample, splits[i]);
+      });
+      for (std::size_t i = 0; i < tests.size(); ++i) fold(first + i, std::move(digests[i]));
+    }
+  }
+
+ private:
+  void rank_genes(const Cohort& cohort, std::span<const std::uint32_t> rows);
+
+  Progress& progress_;
+  SplitRule rule_;
+  std::vector<Exit> exits_;
+  std::vector<std::uint32_t> position_of_;  ///< each wanted row, among the wanted ones
+  std::vector<double> heights_;
+  std::vector<std::uint32_t> order_;
+  CohortView view_{};
+  std::unique_ptr<CohortKernels> kernels_;
+  std::size_t batch_size_ = 1;
+  std::size_t splits_done_ = 0;
+};
+
+}  // namespace binet

@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "cuda/split.cuh"
+
+namespace binet::cuda {
+namespace {
+
+/// Frees before it allocates, and keeps nothing.
+template <class Value>
+void ensure_size(DeviceArray<Value>& array, std::size_t size) {
+  if (array.size() >= size) return;
+  array = DeviceArray<Value>();
+  array = DeviceArray<Value>(size);
+}
+
+std::size_t cell_count(const CohortView& cohort) {
+  return std::size_t{cohort.genes} * cohort.patients;
+}
+
+}  // namespace
+
+DeviceCohort::DeviceCohort(const CohortView& cohort, int multiprocessors)
+    : full_blocks_(multiprocessors * split_blocks_per_multiprocessor),
+      heights_(std::span(cohort.heights, cell_count(cohort))),
+      order_(std::span(cohort.order, cell_count(cohort))),
+      exits_(std::span(cohort.exits, cohort.patients)),
+      view_{.genes = cohort.genes,
+            .patients = cohort.patients,
+            .heights = heights_.data(),
+            .order = order_.data(),
+            .exits = exits_.data()} {}
+
+std::size_t DeviceCohort::bytes_for(const CohortView& cohort) {
+  return cell_count(cohort) * (sizeof(double) + sizeof(std::uint32_t));
+}
+
+std::size_t DeviceCohort::concurrent_tests() const { return 64 * full_blocks_; }
+
+std::vector<Split> DeviceCohort::split(std::span<const SplitTest> tests, const SplitRule& rule) {
+  if (tests.empty()) return {};
+  std::vector<PackedTest> packed;
+  std::vector<std::uint32_t> numbers;
+  const auto append = [&](const std::vector<std::uint32_t>& more) {
+    numbers.insert(numbers.end(), more.begin(), more.end());
+    return numbers.size() - more.size();
+  };
+  std::size_t most_genes = 0;
+  for (const SplitTest& test : tests) {
+    packed.push_back({.key = test.key,
+                      .replicate = test.replicate,
+                      .genes = append(test.genes),
+                      .resample = test.resample.first.empty() ? PackedTest::whole_cohort
+                                                              : append(test.resample.first),
+                      .gene_count = static_cast<std::uint32_t>(test.genes.size())});
+    append(test.resample.patient);
+    most_genes = std::max(most_genes, test.genes.size());
+  }
+  const std::size_t words = word_count(view_.patients);
+  ensure_size(numbers_, numbers.size());
+  ensure_size(tests_, tests.size());
+  ensure_size(splits_, tests.size());
+  ensure_size(groups_, tests.size() * words);
+  numbers_.upload(numbers);
+  tests_.upload(packed);
+  tests_taken_.fill_with_zeros();
+
+  const std::size_t scratch_words =
+      SplitLayout{.padded = words * warp_size, .genes = most_genes}.words();
+  const std::size_t affordable =
+      (scratch_.size() + (free_device_bytes() / sizeof(std::uint32_t))) / 2 / scratch_words;
+  const std::size_t blocks =
+      std::clamp<std::size_t>(affordable, 1, std::min(full_blocks_, tests.size()));
+  ensure_size(scratch_, blocks * scratch_words);
+  launch(split_tests,
+         {.blocks = blocks, .threads = split_threads, .shared_bytes = sizeof(SplitShared)},
+         SplitTask{.cohort = view_,
+                   .rule = rule,
+                   .tests = tests_.data(),
+                   .test_count = tests.size(),
+                   .numbers = numbers_.data(),
+                   .splits = splits_.data(),
+                   .groups = groups_.data(),
+                   .scratch = scratch_.data(),
+                   .scratch_words = scratch_words,
+                   .tests_taken = tests_taken_.data()});
+
+  const std::vector<PackedSplit> results = splits_.download(tests.size());
+  const std::vector<std::uint32_t> groups = groups_.download(tests.size() * words);
+  std::vector<Split> splits(tests.size());
+  for (std::size_t i = 0; i < splits.size(); ++i) {
+    if (results[i].cost == no_split) continue;
+    const std::uint32_t* group = &groups[i * words];
+    splits[i] = {
+        .cost = results[i].cost, .group = {group, group + words}, .log_rank = results[i].log_rank};
+  }
+  return splits;
+}
+
+}  // namespace binet::cuda
