@@ -1,4 +1,4 @@
-"""Times binet on a GPU beside the CPU and PyTorch, and compares their BiNets.
+"""Times binet on a GPU beside the CPU and PyTorch, and compares their results.
 
 The exit status is 1 if binet's CPU and GPU tables differ.
 """
@@ -36,6 +36,25 @@ def torch_cells(data: Path, samples: int, seconds: float, device: str, found: Pa
     return [f"{baseline:.3f} s", f"{baseline / seconds:.1f}x", share_found(found, table)]
 
 
+def bench_splits(binet: Path, shrink: int) -> bool:
+    """Print the rate of random sets at 25 genes x 300 patients, and return whether both agree."""
+    print_header("Input", "Splits", "CPU splits/s", "GPU splits/s", "Same bytes")
+    with tempfile.TemporaryDirectory() as folder:
+        data, on_cpu, on_gpu = (Path(folder) / name for name in ("data", "cpu", "gpu"))
+        call(binet, "simulate", "cohort", "--out", data, "--set-size", 25, "--null-sets", 1)
+        draws = 100_000 // shrink**3
+        survive: list[Argument] = [binet, "survive", "--sets", data / "sets.gmt"]
+        survive += ["--expression", data / "expression.tsv", "--clinical", data / "clinical.tsv"]
+        survive += ["--time", "time", "--event", "event", "--random-sets", draws]
+        survive += ["--bootstrap", 100 // shrink]
+        cpu = time_binet([*survive, "--device", "cpu"], on_cpu, 1)
+        gpu = time_binet([*survive, "--device", "cuda"], on_gpu, 3)
+        same = filecmp.cmp(on_cpu / "survival.tsv", on_gpu / "survival.tsv", shallow=False)
+    rates = (f"{draws / run.stages['random sets']:,.0f}" for run in (cpu, gpu))
+    print_row("25 genes x 300 patients", f"{draws:,}", *rates, "yes" if same else "NO")
+    return same
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binet", type=Path)
@@ -69,6 +88,7 @@ def main() -> int:
                 *(f"{mining_seconds(cpu):.3f} s", f"{mining_seconds(gpu):.3f} s"),
                 *torch_cells(data, samples, mining_seconds(gpu), args.torch_device, found),
             )
+    all_same &= bench_splits(args.binet, args.shrink)
     return 0 if all_same else 1
 
 

@@ -53,10 +53,10 @@ main() {
   step "Kernel suite" 40 "${suite[@]}"
   step "CPU against GPU" 40 bash -ec compare_devices
   step "Benchmarks" 210 python3 -B "$kit/gpu.py" "$kit/bin/binet" "$@"
-  # racecheck is slow, so it watches binet's one kernel with shared memory, and not cuBLAS or Thrust.
+  # racecheck is slow, so it watches binet's kernels with shared memory, and not cuBLAS or Thrust.
   step "memcheck" 75 compute-sanitizer --error-exitcode 1 --tool memcheck "${suite[@]}"
   step "racecheck" 75 compute-sanitizer --error-exitcode 1 --tool racecheck \
-    --kernel-name kns=grow_seeds "${suite[@]}"
+    --kernel-name kns=grow_seeds --kernel-name kns=split_tests "${suite[@]}"
   printf '\nFailed steps: %d\n' "$failures"
   ((failures == 0))
 }

@@ -1,9 +1,11 @@
 """Times whole runs of binet, and formats the results."""
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,11 +14,17 @@ from pathlib import Path
 Argument = str | int | float | Path
 
 
+HERE = Path(__file__).resolve().parent
+BINET = HERE.parent / "build" / "binet"
+SHARED = Path(os.environ.get("BINET_SHARED", HERE.parent.parent / "shared"))
+
+
 @dataclass(frozen=True)
 class Run:
     seconds: float
     stages: dict[str, float]
     peak_megabytes: float
+    splits: int
 
 
 def call(*command: Argument) -> subprocess.CompletedProcess[str]:
@@ -24,6 +32,11 @@ def call(*command: Argument) -> subprocess.CompletedProcess[str]:
     if done.returncode != 0:
         raise RuntimeError(f"{command[0]} {command[1]} failed:\n{done.stderr}")
     return done
+
+
+def require_reference_data() -> None:
+    if not (SHARED / "reference").is_dir():
+        sys.exit(f"{SHARED} has no reference folder; set BINET_SHARED")
 
 
 def time_binet(command: Sequence[Argument], out: Path, repeats: int) -> Run:
@@ -35,7 +48,14 @@ def time_binet(command: Sequence[Argument], out: Path, repeats: int) -> Run:
         call(*command, "--out", out)
         seconds = time.perf_counter() - start
         record = json.loads((out / "run.json").read_text())
-        runs.append(Run(seconds, record["seconds"], record["peak_memory_bytes"] / 1e6))
+        runs.append(
+            Run(
+                seconds,
+                record["seconds"],
+                record["peak_memory_bytes"] / 1e6,
+                record["summary"].get("splits", 0),
+            )
+        )
     middle = statistics.median_high(run.seconds for run in runs)
     return next(run for run in runs if run.seconds == middle)
 

@@ -53,7 +53,7 @@ GeneSet plain_list(const std::string& source, std::vector<SetLine>& lines) {
   GeneSet set{.name = name.stem().string(), .genes = {}};
   for (SetLine& line : lines) {
     const std::string lower = lowercase(line.fields[0]);
-    const bool header = set.genes.empty() &&
+    const bool header = &line == lines.data() &&
                         (lower == "gene" || lower == "genes" || lower == "symbol" || lower == "x");
     if (!header && !is_missing(lower)) set.genes.push_back(std::move(line.fields[0]));
   }

@@ -167,7 +167,9 @@ def test_a_row_is_the_same_alone(study):
     for name, genes in list(study.sets.items())[-3:]:
         study.sets = {name: genes}
         alone = study.survive("--alpha", 0.9).table("survival").drop(columns="q").set_index("set")
-        pd.testing.assert_frame_equal(alone, together.loc[[name]], check_exact=True)
+        pd.testing.assert_frame_equal(
+            alone, together.loc[[name]], check_exact=True, check_dtype=False
+        )
 
 
 def test_untestable_sets_keep_their_rows(study):

@@ -119,11 +119,11 @@ TEST_P(SplitKernel, TakesAHundredThousandPatients) {
 }
 
 TEST_P(SplitKernel, StopsARestartThatCreeps) {
-  // The density rises a little toward one end, so that the boundary moves there in small steps.
-  const RankedCohort cohort = cohort_of(matrix(1, 4000, [](std::size_t, std::size_t p) {
-    return std::sinh(5.4 * ((static_cast<double>(p) / 4000) - 0.5));
+  // With these tails the even split is just unstable, and the boundary leaves it in small steps.
+  const RankedCohort cohort = cohort_of(matrix(1, 9000, [](std::size_t, std::size_t p) {
+    return std::sinh(5.36 * ((static_cast<double>(p) / 9000) - 0.5));
   }));
-  const auto splits = expect_naive_splits(cohort, {test_of(1, 4000, 0)},
+  const auto splits = expect_naive_splits(cohort, {test_of(1, 9000, 0)},
                                           {.seed = 4, .restarts = 3, .min_group = 5});
   EXPECT_EQ(splits[0].most_assignments, max_assignments);
 }

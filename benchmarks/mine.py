@@ -1,4 +1,4 @@
-"""Times binet on the CPU beside NumPy, in one run on the same cores.
+"""Times binet's mining on the CPU beside NumPy, in one run on the same cores.
 
 It needs the reference folder that BINET_SHARED names, about 10 GB of memory and 4 GB of disk.
 """
@@ -10,11 +10,19 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import Argument, binets_in, call, print_header, print_row, share_found, time_binet
-
-HERE = Path(__file__).resolve().parent
-BINET = HERE.parent / "build" / "binet"
-SHARED = Path(os.environ.get("BINET_SHARED", HERE.parent.parent / "shared"))
+from measure import (
+    BINET,
+    HERE,
+    SHARED,
+    Argument,
+    binets_in,
+    call,
+    print_header,
+    print_row,
+    require_reference_data,
+    share_found,
+    time_binet,
+)
 
 
 @dataclass(frozen=True)
@@ -102,8 +110,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5, help="runs of binet; the median counts")
     parser.add_argument("--oracle", action="store_true", help="compare BiNets in float64 (17 GB)")
     args = parser.parse_args()
-    if not (SHARED / "reference").is_dir():
-        parser.error(f"{SHARED} has no reference folder; set BINET_SHARED")
+    require_reference_data()
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they can halve NumPy's speed
         os.environ.pop(name, None)
 
