@@ -87,21 +87,22 @@ double SplitRunner::real_cost(std::span<const std::uint32_t> rows,
     sides[p] = bit_of(group, p);
     second += sides[p];
   }
-  std::vector<double> sorted(patients);
+  std::vector<double> sorted(2 * (patients + 1));
   double cost = 0;
   for (const std::uint32_t row : rows) {
     const double* heights = view_.heights_of(position_of_[row]);
     const std::uint32_t* order = view_.order_of(position_of_[row]);
-    std::size_t first_end = 0;
-    std::size_t second_end = patients - second;
+    // Each height is written at both groups' ends, and only its own group's end moves on.
+    double* first_end = sorted.data();
+    double* second_end = &sorted[patients + 1];
     for (std::uint32_t rank = 0; rank < patients; ++rank) {
       const std::size_t side = sides[order[rank]];
-      sorted[side != 0 ? second_end : first_end] = heights[order[rank]];
+      *first_end = *second_end = heights[order[rank]];
       first_end += 1 - side;
       second_end += side;
     }
-    for (const std::span<const double> part :
-         {std::span(sorted).first(first_end), std::span(sorted).subspan(first_end, second)}) {
+    for (const std::span<const double> part : {std::span(sorted).first(patients - second),
+                                               std::span(sorted).subspan(patients + 1, second)}) {
       cost += sum(part.last(part.size() / 2)) - sum(part.first(part.size() / 2));
     }
   }

@@ -25,17 +25,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace binet::cpu::HWY_NAMESPACE {
 
-/// [byte][k]: the position of the byte's set bit number k.
-inline constexpr auto kth_bit = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
-  for (std::size_t byte = 0; byte < table.size(); ++byte) {
-    for (std::uint8_t bit = 0, k = 0; bit < 8; ++bit) {
-      if ((byte >> bit & 1U) != 0) table[byte][k++] = bit;
-    }
-  }
-  return table;
-}();
-
 class Medians {
  public:
   using Bytes = hn::CappedTag<std::uint8_t, Lloyd::max_lanes>;
@@ -47,21 +36,23 @@ class Medians {
         sides_(aligned_array<std::uint8_t>(bytes_ * 8 * lanes)),
         packed_(aligned_array<std::uint8_t>(std::min(bytes_, stretch) * lanes)),
         counts_(aligned_array<std::uint8_t>(std::min(bytes_, stretch) * lanes)),
-        before_(aligned_array<std::int16_t>((std::min(bytes_, stretch) + 1) * lanes)) {}
+        cells_(aligned_array<std::int16_t>((std::min(bytes_, stretch) + 1) * lanes)) {}
 
   /// How find() wants an entry named.
   static std::uint32_t place_of(std::uint32_t entry) { return entry * lanes; }
 
   /// As Lloyd::centre_on_medians takes them.
-  void set_groups(std::span<const std::uint32_t* const> groups,
-                  std::span<const std::uint32_t> sizes) {
+  void set_groups(std::span<const std::uint32_t* const> groups) {
     const Bytes tag;
     used_ = groups.size();
     for (std::size_t lane = 0; lane < used_; ++lane) {
       const auto* bytes = reinterpret_cast<const std::uint8_t*>(groups[lane]);
-      for (std::size_t byte = 0; byte < bytes_; ++byte)
-        sides_[(byte * 8 * lanes) + lane] = bytes[byte];
-      const auto second = static_cast<std::int32_t>(sizes[lane]);
+      std::uint8_t* column = &sides_[lane];
+      for (std::size_t byte = 0, count = bytes_; byte < count; ++byte)
+        column[byte * 8 * lanes] = bytes[byte];
+      std::int32_t second = 0;
+      for (std::size_t word = 0; word < word_count(entries_); ++word)
+        second += __builtin_popcount(groups[lane][word]);
       const auto first = static_cast<std::int32_t>(entries_) - second;
       ranks_[0][lane] = (first - 1) / 2;
       ranks_[1][lane] = first / 2;
@@ -84,22 +75,19 @@ class Medians {
   /// any. Group g of a lane gets its median at out[(2 lane + g) stride].
   HWY_INLINE void find(const std::uint32_t* places, const std::int16_t* levels, std::int16_t* out,
                        std::size_t stride) {
-    if (bytes_ <= stretch) {
-      const Ranks<std::int16_t> holders = locate(places, bytes_, first_ranks_);
-      for (std::size_t lane = 0; lane < used_; ++lane) {
-        const auto level = [&](std::size_t middle) HWY_ATTR {
-          return levels[position(lane, middle / 2, holders[middle][lane],
-                                 first_ranks_[middle][lane])];
-        };
-        out[2 * lane * stride] = static_cast<std::int16_t>((level(0) + level(1)) >> 1);
-        out[((2 * lane) + 1) * stride] = static_cast<std::int16_t>((level(2) + level(3)) >> 1);
-      }
-    } else {
-      find_in_stretches(places, levels, out, stride);
+    if (bytes_ > stretch) return find_in_stretches(places, levels, out, stride);
+    locate(places, bytes_, first_ranks_);
+    for (std::size_t lane = 0, count = used_; lane < count; ++lane, out += 2 * stride) {
+      out[0] = static_cast<std::int16_t>(
+          (levels[positions_[0][lane]] + levels[positions_[1][lane]]) >> 1);
+      out[stride] = static_cast<std::int16_t>(
+          (levels[positions_[2][lane]] + levels[positions_[3][lane]]) >> 1);
     }
   }
 
  private:
+  using Shorts = hn::CappedTag<std::int16_t, lanes>;
+
   /// Counts within this many bytes of entries fit 16 bits.
   static constexpr std::size_t stretch = 1024;
 
@@ -124,15 +112,14 @@ class Medians {
     for (std::size_t row = 0; row < 2 * used_; ++row) out[row * stride] = 0;
     for (std::size_t start = 0; start < bytes_; start += stretch) {
       const auto bytes = static_cast<std::int32_t>(std::min(stretch, bytes_ - start));
-      const Ranks<std::int16_t> holders = locate(places + (8 * start), bytes, narrowed(ranks));
+      locate(places + (8 * start), bytes, narrowed(ranks));
       for (std::size_t lane = 0; lane < used_; ++lane) {
-        const std::int32_t second = before_[(bytes * lanes) + lane];
+        const std::int32_t second = cells_[(bytes * lanes) + lane];
         for (std::size_t middle = 0; middle < 4; ++middle) {
           std::int32_t& rank = ranks[middle][lane];
-          if (rank >= 0 && holders[middle][lane] < bytes) {
-            const std::size_t at =
-                (8 * start) + position(lane, middle / 2, holders[middle][lane], rank);
-            out[((2 * lane) + (middle / 2)) * stride] += levels[at] / 2;
+          if (rank >= 0 && positions_[middle][lane] < 8 * bytes) {
+            out[((2 * lane) + (middle / 2)) * stride] +=
+                levels[(8 * start) + positions_[middle][lane]] / 2;
           }
           rank -= middle < 2 ? (8 * bytes) - second : second;
         }
@@ -140,14 +127,22 @@ class Medians {
     }
   }
 
-  /// For each rank, the byte that holds it; `bytes` if none does.
-  HWY_INLINE Ranks<std::int16_t> locate(const std::uint32_t* places, std::size_t bytes,
-                                        const Ranks<std::int16_t>& ranks) {
+  /// Sets positions_: where each rank stands among these bytes of entries, or 8 `bytes` or more.
+  HWY_INLINE void locate(const std::uint32_t* places, std::size_t bytes,
+                         const Ranks<std::int16_t>& ranks) {
+    pack(places, bytes);
+    for (std::size_t lane = 0; lane < used_; lane += hn::Lanes(Shorts())) {
+      find_bytes(lane, bytes, ranks);
+      find_bits(lane, ranks);
+    }
+  }
+
+  HWY_INLINE void pack(const std::uint32_t* places, std::size_t bytes) {
     const Bytes tag;
     const std::uint8_t* HWY_RESTRICT sides = sides_.get();
     std::uint8_t* HWY_RESTRICT packed = packed_.get();
     std::uint8_t* HWY_RESTRICT counts = counts_.get();
-    std::int16_t* HWY_RESTRICT before = before_.get();
+
     for (std::size_t byte = 0; byte < bytes; ++byte, places += 8) {
       // Averaging with 0 or 255 shifts one bit in from the top.
       auto bits = hn::Zero(tag);
@@ -157,45 +152,72 @@ class Medians {
       hn::Store(bits, tag, packed + (byte * lanes));
       hn::Store(hn::PopulationCount(bits), tag, counts + (byte * lanes));
     }
-
-    const hn::CappedTag<std::int16_t, lanes> wide;
-    const hn::Rebind<std::uint8_t, decltype(wide)> narrow;
-    Ranks<std::int16_t> holders;  // NOLINT(*-member-init): the lanes in use are set below
-    for (std::size_t lane = 0; lane < used_; lane += hn::Lanes(wide)) {
-      // NOLINTBEGIN(*-c-arrays): std::array's members would lack this instruction set's attributes.
-      hn::Vec<decltype(wide)> rank[4];
-      hn::Vec<decltype(wide)> holder[4];
-      hn::Vec<decltype(wide)> seen[2] = {hn::Zero(wide), hn::Zero(wide)};
-      // NOLINTEND(*-c-arrays)
-      for (std::size_t middle = 0; middle < 4; ++middle) {
-        rank[middle] = hn::LoadU(wide, &ranks[middle][lane]);
-        holder[middle] = hn::Set(wide, static_cast<std::int16_t>(bytes));
-      }
-      hn::Store(seen[1], wide, before + lane);
-      for (std::size_t byte = 0; byte < bytes; ++byte) {
-        const auto count = hn::PromoteTo(wide, hn::Load(narrow, counts + (byte * lanes) + lane));
-        seen[0] = hn::Add(seen[0], hn::Sub(hn::Set(wide, 8), count));
-        seen[1] = hn::Add(seen[1], count);
-        hn::Store(seen[1], wide, before + ((byte + 1) * lanes) + lane);
-#pragma GCC unroll 4
-        for (std::size_t middle = 0; middle < 4; ++middle) {
-          holder[middle] = hn::Add(holder[middle],
-                                   hn::VecFromMask(wide, hn::Gt(seen[middle / 2], rank[middle])));
-        }
-      }
-      for (std::size_t middle = 0; middle < 4; ++middle)
-        hn::StoreU(holder[middle], wide, &holders[middle][lane]);
-    }
-    return holders;
   }
 
-  /// Where a group's entry of some rank stands, given the byte that holds it.
-  [[nodiscard]] HWY_INLINE std::size_t position(std::size_t lane, std::size_t group,
-                                                std::size_t byte, std::size_t rank) const {
-    const std::size_t second = before_[(byte * lanes) + lane];
-    const std::uint8_t bits = packed_[(byte * lanes) + lane];
-    return (8 * byte) + (group == 1 ? kth_bit[bits][rank - second]
-                                    : kth_bit[bits ^ 0xFFU][rank + second - (8 * byte)]);
+  /// For one vector of lanes, fills cells_, and sets positions_ to the byte that holds each rank.
+  HWY_INLINE void find_bytes(std::size_t lane, std::size_t bytes,
+                             const Ranks<std::int16_t>& ranks) {
+    const Shorts tag;
+    const hn::Rebind<std::uint8_t, Shorts> narrow;
+    const std::uint8_t* HWY_RESTRICT packed = &packed_[lane];
+    const std::uint8_t* HWY_RESTRICT counts = &counts_[lane];
+    std::int16_t* HWY_RESTRICT cells = &cells_[lane];
+    // NOLINTBEGIN(*-c-arrays): std::array's members would lack this instruction set's attributes.
+    hn::Vec<Shorts> rank[4];
+    hn::Vec<Shorts> holder[4];
+    hn::Vec<Shorts> seen[2] = {hn::Zero(tag), hn::Zero(tag)};
+    // NOLINTEND(*-c-arrays)
+    for (std::size_t middle = 0; middle < 4; ++middle) {
+      rank[middle] = hn::LoadU(tag, &ranks[middle][lane]);
+      holder[middle] = hn::Set(tag, static_cast<std::int16_t>(bytes));
+    }
+    for (std::size_t at = 0; at < bytes * lanes; at += lanes) {
+      const auto before = hn::ShiftLeft<8>(hn::And(seen[1], hn::Set(tag, 7)));
+      hn::Store(hn::Or(before, hn::PromoteTo(tag, hn::Load(narrow, packed + at))), tag, cells + at);
+      const auto count = hn::PromoteTo(tag, hn::Load(narrow, counts + at));
+      seen[0] = hn::Add(seen[0], hn::Sub(hn::Set(tag, 8), count));
+      seen[1] = hn::Add(seen[1], count);
+#pragma GCC unroll 4
+      for (std::size_t middle = 0; middle < 4; ++middle) {
+        holder[middle] =
+            hn::Add(holder[middle], hn::VecFromMask(tag, hn::Gt(seen[middle / 2], rank[middle])));
+      }
+    }
+    hn::Store(seen[1], tag, cells + (bytes * lanes));
+    for (std::size_t middle = 0; middle < 4; ++middle)
+      hn::StoreU(holder[middle], tag, &positions_[middle][lane]);
+  }
+
+  /// Turns those bytes into entries.
+  HWY_INLINE void find_bits(std::size_t lane, const Ranks<std::int16_t>& ranks) {
+    const Shorts tag;
+    constexpr std::size_t width = hn::MaxLanes(Shorts());
+    const std::int16_t* HWY_RESTRICT cells = &cells_[lane];
+    std::array<std::array<std::int16_t, width>, 4> picked;  // NOLINT(*-member-init)
+    for (std::size_t middle = 0; middle < 4; ++middle) {
+#pragma GCC unroll 32
+      for (std::size_t i = 0; i < width; ++i)
+        picked[middle][i] = cells[(positions_[middle][lane + i] * lanes) + i];
+    }
+#pragma GCC unroll 4
+    for (std::size_t middle = 0; middle < 4; ++middle) {
+      const auto cell = hn::LoadU(tag, picked[middle].data());
+      const auto rank = hn::LoadU(tag, &ranks[middle][lane]);
+      // Counts before a byte add up to a multiple of 8 over the two groups.
+      const auto before = hn::ShiftRight<8>(cell);
+      auto to_skip =
+          hn::And(middle < 2 ? hn::Add(rank, before) : hn::Sub(rank, before), hn::Set(tag, 7));
+      auto bits = middle < 2 ? hn::Not(cell) : cell;
+      auto position =
+          hn::Add(hn::ShiftLeft<3>(hn::LoadU(tag, &positions_[middle][lane])), hn::Set(tag, 7));
+#pragma GCC unroll 7
+      for (int bit = 0; bit < 7; ++bit) {
+        to_skip = hn::Sub(to_skip, hn::And(bits, hn::Set(tag, 1)));
+        position = hn::Add(position, hn::BroadcastSignBit(to_skip));
+        bits = hn::ShiftRight<1>(bits);
+      }
+      hn::StoreU(position, tag, &positions_[middle][lane]);
+    }
   }
 
   std::uint32_t entries_;
@@ -204,7 +226,9 @@ class Medians {
   AlignedArray<std::uint8_t> sides_;   ///< entry, lane: 255 in the second group
   AlignedArray<std::uint8_t> packed_;  ///< byte, lane
   AlignedArray<std::uint8_t> counts_;  ///< of the bits in each
-  AlignedArray<std::int16_t> before_;  ///< the counts before each
+  /// byte, lane: the bits, and above them the count before them, modulo 8. Then each lane's total.
+  AlignedArray<std::int16_t> cells_;
+  Ranks<std::int16_t> positions_{};
   Ranks<std::int32_t> ranks_{};
   Ranks<std::int16_t> first_ranks_{};
 };

@@ -1,9 +1,6 @@
 #include "cpu/partitions.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <functional>
-#include <string_view>
 
 namespace binet::cpu {
 
@@ -12,35 +9,41 @@ void Partitions::reset(std::uint32_t entries) {
   last_word_mask_ = UINT32_MAX >> ((32 * words_) - entries);
   facts_.clear();
   bits_.clear();
-  table_.assign(2048, unknown);
+  table_.assign(4096, unknown);
 }
 
 Partitions::State Partitions::find_or_add(std::span<std::uint32_t> second) {
   const std::uint32_t swapped = second[0] & 1U;
-  for (std::uint32_t& word : second) word ^= 0U - swapped;
-  second.back() &= last_word_mask_;
+  second.back() = ((second.back() ^ (0U - swapped)) & last_word_mask_) ^ (0U - swapped);
+  std::uint64_t hash = 0;
+  std::uint32_t any = 0;
+  for (std::uint32_t& word : second) {
+    word ^= 0U - swapped;
+    hash = (hash + word) * 0x9E3779B97F4A7C15;
+    any |= word;
+  }
 
-  std::uint32_t& slot = slot_of(second.data());
+  std::uint32_t& slot = slot_of(second.data(), hash);
   if (slot != unknown) return (2 * slot) + swapped;
   const auto partition = static_cast<std::uint32_t>(facts_.size());
   slot = partition;
   bits_.insert(bits_.end(), second.begin(), second.end());
-  Facts& added = facts_.emplace_back();
-  for (const std::uint32_t word : second) added.size += std::popcount(word);
+  facts_.push_back({.hash = hash, .one_group = any == 0});
 
   if (2 * facts_.size() > table_.size()) {
     table_.assign(2 * table_.size(), unknown);
-    for (std::uint32_t index = 0; index <= partition; ++index) slot_of(bits(index)) = index;
+    for (std::uint32_t index = 0; index <= partition; ++index)
+      slot_of(bits(index), facts_[index].hash) = index;
   }
   return (2 * partition) + swapped;
 }
 
-std::uint32_t& Partitions::slot_of(const std::uint32_t* words) {
-  const std::string_view bytes(reinterpret_cast<const char*>(words),
-                               words_ * sizeof(std::uint32_t));
-  for (std::size_t probe = std::hash<std::string_view>()(bytes);; ++probe) {
+std::uint32_t& Partitions::slot_of(const std::uint32_t* words, std::uint64_t hash) {
+  for (std::size_t probe = hash >> 40;; ++probe) {
     std::uint32_t& slot = table_[probe & (table_.size() - 1)];
-    if (slot == unknown || std::equal(words, words + words_, bits(slot))) return slot;
+    if (slot == unknown ||
+        (facts_[slot].hash == hash && std::equal(words, words + words_, bits(slot))))
+      return slot;
   }
 }
 

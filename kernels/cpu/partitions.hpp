@@ -22,8 +22,9 @@ class Partitions {
     /// For each naming of the groups, the next assignment. They differ where an entry is
     /// equidistant.
     std::array<State, 2> next = {unknown, unknown};
-    std::uint32_t size = 0;  ///< of the group whose bits are set
+    std::uint64_t hash = 0;
     std::int64_t cost = -1;
+    bool one_group = false;
     bool wants_cost = false;
     bool queued = false;
   };
@@ -41,7 +42,7 @@ class Partitions {
 
  private:
   /// Where the partition with these bits stands in the table, or should.
-  std::uint32_t& slot_of(const std::uint32_t* words);
+  std::uint32_t& slot_of(const std::uint32_t* words, std::uint64_t hash);
 
   std::uint32_t words_ = 0;
   std::uint32_t last_word_mask_ = 0;

@@ -110,9 +110,8 @@ class SimdLloyd final : public Lloyd {
     }
   }
 
-  void centre_on_medians(std::span<const std::uint32_t* const> groups,
-                         std::span<const std::uint32_t> sizes) override {
-    medians_.set_groups(groups, sizes);
+  void centre_on_medians(std::span<const std::uint32_t* const> groups) override {
+    medians_.set_groups(groups);
     for (std::size_t gene = 0; gene < genes_; ++gene) {
       medians_.find(&places_[gene * padded()], &sorted_[gene * padded()], &centres_[gene], stride_);
     }
@@ -130,7 +129,7 @@ class SimdLloyd final : public Lloyd {
         const std::int16_t* clamps = &clamps_[3 * lane * stride_];
         Pairs sums[vectors];  // NOLINT(*-c-arrays)
 #pragma GCC unroll 8
-        for (Pairs& sum : sums) sum = hn::Zero(tag);
+        for (Pairs& sum : sums) sum = hn::Set(tag, -evens[lane]);
         for (std::size_t pair = 0; pair < pairs_; ++pair, levels += 32, clamps += 2) {
           const Pairs low = broadcast_pair(clamps);
           const Pairs high = broadcast_pair(clamps + stride_);
@@ -141,16 +140,8 @@ class SimdLloyd final : public Lloyd {
                 sums[i], weighted_clamp(hn::Load(tag, levels + (i * width)), low, high, weight));
           }
         }
-        const Pairs even = hn::Set(tag, evens[lane]);
-        std::uint64_t second = 0;
-        std::uint64_t first = 0;
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < vectors; ++i) {
-          second |= lanes_above(tag, sums[i], even) << (i * width);
-          first |= lanes_above(tag, even, sums[i]) << (i * width);
-        }
-        nearer_second[(lane * words_) + word] = static_cast<std::uint32_t>(second);
-        nearer_first[(lane * words_) + word] = static_cast<std::uint32_t>(first);
+        store_signs(sums, nearer_second[(lane * words_) + word],
+                    nearer_first[(lane * words_) + word]);
       }
     }
   }
@@ -214,17 +205,49 @@ class SimdLloyd final : public Lloyd {
     // Copies of a patient are always in one group, so the first stands for them all.
     std::uint32_t* HWY_RESTRICT places = &places_[gene * padded()];
     std::int16_t* HWY_RESTRICT sorted = &sorted_[gene * padded()];
-    for (std::uint32_t rank = 0, at = 0; rank < count; ++rank) {
+    for (std::uint32_t rank = 0; entries.first == nullptr && rank < count; ++rank) {
+      places[rank] = Medians::place_of(order[rank]);
+      sorted[rank] = by_patient[order[rank]];
+    }
+    for (std::uint32_t rank = 0, at = 0; entries.first != nullptr && rank < count; ++rank) {
       const std::uint32_t patient = order[rank];
       const std::uint32_t copies = entries.copies_of(patient);
+      const auto place = hn::Set(hn::CappedTag<std::uint32_t, spill>(),
+                                 Medians::place_of(entries.first_of(patient)));
+      const auto level = hn::Set(hn::CappedTag<std::int16_t, spill>(), by_patient[patient]);
       std::uint32_t done = 0;
       do {
-        std::fill_n(places + at + done, spill, Medians::place_of(entries.first_of(patient)));
-        std::fill_n(sorted + at + done, spill, by_patient[patient]);
-      } while ((done += spill) < copies);
+        hn::StoreU(place, hn::DFromV<decltype(place)>(), places + at + done);
+        hn::StoreU(level, hn::DFromV<decltype(level)>(), sorted + at + done);
+      } while ((done += hn::Lanes(hn::DFromV<decltype(place)>())) < copies);
       at += copies;
     }
     std::fill(places + count, places + padded(), 0);
+  }
+
+  /// A bit for each of a word's margins that is positive, and for each that is negative.
+  static HWY_INLINE void store_signs(const Pairs* margins, std::uint32_t& positive,
+                                     std::uint32_t& negative) {
+#if HWY_TARGET == HWY_AVX2
+    // Narrowing to bytes keeps the signs, and needs a quarter of the moves out of the vector unit.
+    const __m256i mixed = _mm256_packs_epi16(_mm256_packs_epi32(margins[0].raw, margins[1].raw),
+                                             _mm256_packs_epi32(margins[2].raw, margins[3].raw));
+    const __m256i bytes =
+        _mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    positive = _mm256_movemask_epi8(_mm256_cmpgt_epi8(bytes, _mm256_setzero_si256()));
+    negative = _mm256_movemask_epi8(bytes);
+#else
+    const PairTag tag;
+    std::uint64_t above = 0;
+    std::uint64_t below = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < vectors; ++i) {
+      above |= lanes_above(tag, margins[i], hn::Zero(tag)) << (i * width);
+      below |= lanes_above(tag, hn::Zero(tag), margins[i]) << (i * width);
+    }
+    positive = static_cast<std::uint32_t>(above);
+    negative = static_cast<std::uint32_t>(below);
+#endif
   }
 
   /// Sets a lane's clamps and their weights, and returns the sum at which an entry is equidistant.

@@ -82,7 +82,7 @@ void Splitter::advance(Restart& restart, std::uint32_t min_group) {
     const std::uint32_t partition = restart.state / 2;
     Partitions::Facts& facts = partitions_.facts(partition);
     const Partitions::State next = facts.next.at(restart.state % 2);
-    if (facts.size == 0 || next == restart.state) {
+    if (facts.one_group || next == restart.state) {
       restart.assignments = max_assignments;  // void, or settled and costed
       continue;
     }
@@ -101,12 +101,11 @@ void Splitter::advance(Restart& restart, std::uint32_t min_group) {
 void Splitter::expand(std::span<const std::uint32_t> partitions, std::uint32_t min_group) {
   const std::size_t lanes = partitions.size();
   std::array<const std::uint32_t*, Lloyd::max_lanes> groups{};
-  std::array<std::uint32_t, Lloyd::max_lanes> sizes{};
+
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     groups.at(lane) = partitions_.bits(partitions[lane]);
-    sizes.at(lane) = partitions_.facts(partitions[lane]).size;
   }
-  lloyd_->centre_on_medians(std::span(groups).first(lanes), std::span(sizes).first(lanes));
+  lloyd_->centre_on_medians(std::span(groups).first(lanes));
   lloyd_->assign(lanes, nearer_second_.data(), nearer_first_.data());
 
   for (std::size_t lane = 0; lane < lanes; ++lane) {

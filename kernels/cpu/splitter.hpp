@@ -27,9 +27,8 @@ class Lloyd {
                     const Entries& entries) = 0;
 
   virtual void centre_on(std::size_t lane, StartingEntries start) = 0;
-  /// For each lane in use, the bits and the size of its second group. Neither group is empty.
-  virtual void centre_on_medians(std::span<const std::uint32_t* const> groups,
-                                 std::span<const std::uint32_t> sizes) = 0;
+  /// For each lane in use, the bits of its second group. Neither group is empty.
+  virtual void centre_on_medians(std::span<const std::uint32_t* const> groups) = 0;
 
   /// For each of the first `lanes`, sets the bits of the entries that are strictly nearer to its
   /// second centre, and of those strictly nearer to its first. A lane's words follow those of the

@@ -119,12 +119,12 @@ TEST_P(SplitKernel, TakesAHundredThousandPatients) {
 }
 
 TEST_P(SplitKernel, StopsARestartThatCreeps) {
-  // With these tails the even split is just unstable, and the boundary leaves it in small steps.
-  const RankedCohort cohort = cohort_of(matrix(1, 9000, [](std::size_t, std::size_t p) {
-    return std::sinh(5.36 * ((static_cast<double>(p) / 9000) - 0.5));
+  // In this tail the median of those past any point is twice that point, so the boundary creeps up.
+  const RankedCohort cohort = cohort_of(matrix(1, 20'000, [](std::size_t, std::size_t p) {
+    return std::min(1000.0, std::pow(20'000 / static_cast<double>(p + 1), 1.01));
   }));
-  const auto splits = expect_naive_splits(cohort, {test_of(1, 9000, 0)},
-                                          {.seed = 4, .restarts = 3, .min_group = 5});
+  const auto splits = expect_naive_splits(cohort, {test_of(1, 20'000, 0)},
+                                          {.seed = 4, .restarts = 2, .min_group = 5});
   EXPECT_EQ(splits[0].most_assignments, max_assignments);
 }
 
