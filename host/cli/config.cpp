@@ -39,14 +39,18 @@ class Config {
                                  place.begin.column, cause));
   }
 
-  /// Sections within it belong to other commands.
-  void apply(const toml::table& section, std::string_view command) {
+  /// Sections within the root belong to other commands. Lists are applied later.
+  void apply(const toml::table& section, std::string_view command, bool is_root = false) {
     for (const auto& [key, node] : section) {
       const auto option = std::ranges::find(options_, key.str(), &Option::name);
       if (option != options_.end()) {
         if (!settled_.insert(option->name).second) continue;
         option->clear();
         set(*option, node);
+      } else if (node.is_table() && (!is_root || key == "cohort")) {
+        fail(key.source(), fmt::format("unknown section {}; an item of a list has double brackets, "
+                                       "as in [[survive.cohort]]",
+                                       shown(key)));
       } else if (!node.is_table() && !node.is_array_of_tables()) {
         const auto nearest = std::ranges::min_element(
             options_, {}, [&](const Option& known) { return edit_distance(key, known.name); });
@@ -93,14 +97,32 @@ class Config {
 };
 
 void apply_items(const fs::path& file, std::string_view list, const toml::array& items,
-                 Command& command, const std::set<std::string>& given, Settings& resolved) {
+                 Command& command, const Options& all, const std::set<std::string>& given,
+                 Settings& resolved) {
   for (std::size_t index = 0; index < items.size(); ++index) {
     const Options options = command.add_item(list);
     Config config(file, options, given);
     if (options.empty())
       config.fail(items.source(),
                   fmt::format("{} has no list {}", command.describe().name, shown(list)));
-    config.apply(*items[index].as_table(), list);
+    const toml::table& item = *items[index].as_table();
+    for (const auto& [key, node] : item) {
+      const bool shared = std::ranges::count(options, key.str(), &Option::name) == 0 &&
+                          std::ranges::count(all, key.str(), &Option::name) > 0;
+      if (shared)
+        config.fail(key.source(), fmt::format("{} holds for the whole run; move it up to [{}]",
+                                              key.str(), command.describe().name));
+      // The item would keep its name, and no longer be what that says.
+      if (given.contains(std::string(key)) &&
+          (key == "subset" || key == "expression" || key == "name")) {
+        config.fail(
+            key.source(),
+            fmt::format(
+                "--{} on the command line would replace what sets this {} apart; change it here",
+                key.str(), list));
+      }
+    }
+    config.apply(item, list);
     for (const Option& option : options)
       resolved.emplace_back(fmt::format("{}.{}.{}", list, index + 1, option.name), option.get());
   }
@@ -122,14 +144,14 @@ Settings apply_config(const fs::path& file, Command& command, const Options& opt
   std::ranges::replace(section_path, ' ', '.');
   const toml::table* section = root.at_path(section_path).as_table();
   if (section != nullptr) config.apply(*section, name);
-  config.apply(root, name);
+  config.apply(root, name, true);
 
   Settings resolved;
   for (const toml::table* table : {section, &std::as_const(root)}) {
     if (table == nullptr) continue;
     for (const auto& [list, node] : *table) {
       if (node.is_array_of_tables())
-        apply_items(file, list, *node.as_array(), command, given, resolved);
+        apply_items(file, list, *node.as_array(), command, options, given, resolved);
     }
   }
   return resolved;

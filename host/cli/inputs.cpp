@@ -35,6 +35,31 @@ std::uint64_t expected_bytes(const std::vector<MatrixFile>& files) {
   return known ? static_cast<std::uint64_t>(total) : 0;
 }
 
+KnownIds ids_of(const std::vector<Expression>& matrices,
+                std::vector<std::string> Expression::* axis) {
+  KnownIds ids;
+  for (const Expression& matrix : matrices)
+    ids.insert((matrix.*axis).begin(), (matrix.*axis).end());
+  return ids;
+}
+
+void attach_side_tables(std::vector<Expression>& matrices, const MatrixSettings& settings,
+                        Job& job) {
+  if (!settings.annotation.empty()) {
+    const Annotation annotation =
+        job.read("annotation", settings.annotation, [&](InputStream& stream) {
+          return Annotation(stream, ids_of(matrices, &Expression::rows), job.progress());
+        });
+    for (Expression& matrix : matrices) annotation.apply(matrix);
+  }
+  if (!settings.clinical.empty()) {
+    const Clinical clinical = job.read("clinical", settings.clinical, [&](InputStream& stream) {
+      return read_clinical(stream, ids_of(matrices, &Expression::samples), job.progress());
+    });
+    for (Expression& matrix : matrices) matrix.clinical = clinical;
+  }
+}
+
 }  // namespace
 
 Options MatrixSettings::options() {
@@ -51,14 +76,6 @@ Options MatrixSettings::options() {
 std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
                                       const MatrixSettings& settings, Job& job) {
   job.progress().begin("read", expected_bytes(files));
-  std::optional<Annotation> annotation;
-  if (!settings.annotation.empty()) {
-    annotation =
-        job.read("annotation", settings.annotation, [](InputStream& in) { return Annotation(in); });
-  }
-  std::optional<Clinical> clinical;
-  if (!settings.clinical.empty()) clinical = job.read("clinical", settings.clinical, read_clinical);
-
   MatrixAllowance allowance(job.memory());
   std::vector<Expression> matrices(files.size());
   const auto read = [&](std::size_t index) {
@@ -67,8 +84,6 @@ std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
     matrix = job.read(files[index].option, files[index].path, [&](InputStream& stream) {
       return read_matrix(stream, settings.transpose, allowance, job.progress());
     });
-    if (annotation) annotation->apply(matrix);
-    if (clinical) matrix.clinical = *clinical;
     if (settings.scale != Scale::automatic) matrix.scale = settings.scale;
     if (settings.floor) matrix.floor = settings.floor;
   };
@@ -78,6 +93,7 @@ std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
                                     counted(matrix.rows.size(), "row"),
                                     counted(matrix.samples.size(), "sample")));
   }
+  attach_side_tables(matrices, settings, job);
   return matrices;
 }
 

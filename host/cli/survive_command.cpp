@@ -167,6 +167,10 @@ class SurviveCommand final : public Command {
           std::ranges::find(collection.sets, place.filename().string(), &GeneSet::name);
       if (named != collection.sets.end() && !std::filesystem::exists(place)) return {*named};
     }
+    if (!std::filesystem::exists(place)) {
+      throw InputError(fmt::format("--adjust-set: {} is neither a file nor the name of a set",
+                                   shown(place.string())));
+    }
     return read_some_sets("adjust-set", place, job);
   }
 

@@ -49,12 +49,13 @@ SummaryLine cohort_line(const Cohort& cohort, const CohortScreen& screen,
 
 std::string caution(const Cohort& cohort, const CohortScreen& screen, double alpha) {
   if (screen.significant == 0) return "";
-  if (screen.count_p >= alpha) {
-    return fmt::format("In {}, shuffled outcomes often give as many hits.\n", bare(cohort.name));
+  if (screen.discoveries == 0 && screen.count_p >= alpha) {
+    return fmt::format("{}: shuffled outcomes often give as many hits.\n", bare(cohort.name));
   }
   if (2 * screen.expected_significant >= static_cast<double>(screen.significant)) {
-    return fmt::format("In {}, random sets do about as well: judge a set by random_p.\n",
-                       bare(cohort.name));
+    return fmt::format(
+        "{}: random sets give at least half as many hits; judge a set by random_p.\n",
+        bare(cohort.name));
   }
   return "";
 }
@@ -69,7 +70,7 @@ std::string validation_line(const Cohort& cohort, const CohortScreen& screen,
     const bool hit = training.tests[set].groups.log10_p < log10_alpha;
     if (!hit || std::isnan(tried.concordance)) continue;
     concordances.push_back(tried.concordance);
-    confirmed += tried.groups.log10_p < log10_alpha && tried.groups.hazard_ratio > 1 ? 1 : 0;
+    confirmed += tried.groups.log10_p < log10_alpha && tried.as_predicted ? 1 : 0;
   }
   const std::string start = fmt::format("Validation in {}:", bare(cohort.name));
   if (concordances.empty())

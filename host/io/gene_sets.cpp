@@ -6,6 +6,7 @@
 
 #include "binet/error.hpp"
 #include "binet/limits.hpp"
+#include "core/numbers.hpp"
 #include "core/wording.hpp"
 #include "io/fields.hpp"
 #include "io/hdf5.hpp"
@@ -52,12 +53,27 @@ GeneSet plain_list(const std::string& source, std::vector<SetLine>& lines) {
   if (name.extension() == ".gz") name = name.stem();
   GeneSet set{.name = name.stem().string(), .genes = {}};
   for (SetLine& line : lines) {
-    const std::string lower = lowercase(line.fields[0]);
+    const std::string lower = lowercase(line.fields.back());
     const bool header = &line == lines.data() &&
                         (lower == "gene" || lower == "genes" || lower == "symbol" || lower == "x");
-    if (!header && !is_missing(lower)) set.genes.push_back(std::move(line.fields[0]));
+    if (!header && !is_missing(lower)) set.genes.push_back(std::move(line.fields.back()));
   }
   return set;
+}
+
+/// A row of genes would lose its first two, and a table of genes would give sets of numbers.
+void refuse_lookalike(std::string_view source, const std::vector<SetLine>& lines) {
+  const std::vector<std::string>& last = lines.back().fields;
+  const std::string description = last.size() > 1 ? last[1] : "";
+  const bool described = is_missing(description) || description == own_set_description ||
+                         description.find_first_of(" :") != std::string::npos;
+  const bool figures = parse_number(description) ||
+                       (parse_number(last.back()) && last.back().find('.') != std::string::npos);
+  if (!figures && (described || lines.size() > 1)) return;
+  throw InputError(
+      fmt::format("{} may be GMT, or a row or table of genes. If it is GMT, end its name in .gmt; "
+                  "if not, save one gene on each line",
+                  source));
 }
 
 }  // namespace
@@ -69,13 +85,16 @@ std::vector<GeneSet> read_gene_sets(InputStream& stream) {
   const auto width = [](const SetLine& line) { return line.fields.size(); };
   const std::size_t widest = width(std::ranges::max(lines, {}, width));
   const bool named_gmt = stream.name().ends_with(".gmt") || stream.name().ends_with(".gmt.gz");
-  if (widest == 1 && !named_gmt) return {plain_list(stream.name(), lines)};
+  const bool numbered = widest == 2 && lines[0].fields[0].empty();  // as R's write.csv saves a list
+  if ((widest == 1 || numbered) && !named_gmt) return {plain_list(stream.name(), lines)};
   if (widest < 3) {
     throw InputError(fmt::format(
         "{} has no line with a name, a description and a gene, separated by tabs, as GMT has. "
         "A plain list has one gene on each line, and a name that does not end in .gmt",
         stream.name()));
   }
+
+  if (!named_gmt) refuse_lookalike(stream.name(), lines);
 
   std::vector<GeneSet> sets;
   for (SetLine& line : lines) {

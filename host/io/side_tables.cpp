@@ -83,13 +83,20 @@ std::optional<std::size_t> column_named(const Row& header,
   return std::nullopt;
 }
 
-/// The first column, unless it has a name and only another is named as ids are.
-std::size_t id_column(const TextTable& table, std::initializer_list<std::string_view> names) {
+std::size_t id_column(const TextTable& table, const KnownIds& known, std::string_view source,
+                      Progress& progress) {
+  std::vector<KnownIds> found(table.header().size());
+  table.for_each_row([&](const Row& row, std::size_t /*line*/) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (const auto id = known.find(row[column]); id != known.end()) found[column].insert(*id);
+    }
+  });
   const std::size_t first = first_column(table);
-  const std::string& name = table.header()[first];
-  return name.empty() || column_named({name}, names)
-             ? first
-             : column_named(table.header(), names).value_or(first);
+  const std::size_t best = std::ranges::max_element(found, {}, &KnownIds::size) - found.begin();
+  if (found[best].size() <= 2 * found[first].size()) return first;
+  progress.note(fmt::format("{}: taking the ids from column {} ({})", source, best + 1,
+                            shown(table.header()[best])));
+  return best;
 }
 
 /// The first of "A /// B", or nothing.
@@ -101,9 +108,9 @@ std::string_view first_gene(std::string_view cell) {
 
 }  // namespace
 
-Clinical read_clinical(InputStream& stream) {
+Clinical read_clinical(InputStream& stream, const KnownIds& samples, Progress& progress) {
   const TextTable table(stream);
-  const std::size_t ids = id_column(table, {"sample", "sampleid", "id", "patient", "patientid"});
+  const std::size_t ids = id_column(table, samples, stream.name(), progress);
   Clinical clinical;
   std::vector<std::size_t> sources;
   for (std::size_t column = 0; column < table.header().size(); ++column) {
@@ -152,9 +159,10 @@ std::vector<SamplePair> read_pairs(InputStream& stream) {
   return pairs;
 }
 
-Annotation::Annotation(InputStream& stream) : source_(stream.name()) {
+Annotation::Annotation(InputStream& stream, const KnownIds& rows, Progress& progress)
+    : source_(stream.name()) {
   const TextTable table(stream);
-  const std::size_t ids = id_column(table, {"id", "probe", "probeid", "probesetid", "idref"});
+  const std::size_t ids = id_column(table, rows, stream.name(), progress);
   Row others = table.header();
   others[ids].clear();
   const std::size_t symbols =

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "binet/data.hpp"
@@ -10,8 +12,11 @@
 
 namespace binet {
 
-/// The first column holds the sample ids.
-Clinical read_clinical(InputStream& stream);
+/// The ids of a matrix's samples or rows. A table's own are in its first column, unless another
+/// column holds over twice as many of them; a note then names that one.
+using KnownIds = std::unordered_set<std::string_view>;
+
+Clinical read_clinical(InputStream& stream, const KnownIds& samples, Progress& progress);
 
 /// A tumor sample, then its stroma sample. A header, if any, is a pair that matches nothing.
 std::vector<SamplePair> read_pairs(InputStream& stream);
@@ -19,8 +24,8 @@ std::vector<SamplePair> read_pairs(InputStream& stream);
 /// Which gene each row id stands for.
 class Annotation {
  public:
-  /// Ids are in the first column. Genes are in the column named for symbols, or else the second.
-  explicit Annotation(InputStream& stream);
+  /// Genes are in the column named for symbols, or else in the one beside the ids.
+  Annotation(InputStream& stream, const KnownIds& rows, Progress& progress);
 
   /// Sets the matrix's genes. Throws InputError if not one of its rows has a gene.
   void apply(Expression& expression) const;

@@ -43,9 +43,9 @@ struct Chosen {
 Chosen choose_patients(const Expression& expression, const CohortOptions& options, Cohort& cohort,
                        Progress& progress) {
   const Clinical& table = expression.clinical;
-  const std::vector<std::optional<Outcome>> outcomes = read_outcomes(table, options);
+  const OutcomeColumns outcomes(table, options);
   const std::vector<std::optional<bool>> selected =
-      Selection(options.subset, "--subset").evaluate(table);
+      Selection(options.subset, "--subset").evaluate(table, progress);
   SampleColumns table_rows;
   for (const std::string& id : table.samples) table_rows.emplace(id, table_rows.size());
 
@@ -64,7 +64,7 @@ Chosen choose_patients(const Expression& expression, const CohortOptions& option
       if (verdict == true) {
         ++in_subset;
         reason = "no time or no event status";
-        if (const std::optional<Outcome>& outcome = outcomes[row->second]) {
+        if (const std::optional<Outcome> outcome = outcomes.at(row->second)) {
           chosen.columns.push_back(column);
           chosen.table_rows.push_back(row->second);
           cohort.outcomes.push_back(*outcome);
@@ -90,6 +90,11 @@ Chosen choose_patients(const Expression& expression, const CohortOptions& option
     throw InputError(fmt::format("no events: by column {}, all {} are censored",
                                  shown(options.event), counted(chosen.columns.size(), "patient")));
   }
+  merge_near_times(cohort.outcomes);
+  progress.note(fmt::format(
+      "{}: {}, {}; censored: {}", cohort.name, counted(chosen.columns.size(), "patient"),
+      counted(std::ranges::count_if(cohort.outcomes, &Outcome::event), "event"),
+      outcomes.censored_values()));
   return chosen;
 }
 
@@ -190,9 +195,6 @@ Cohort prepare_cohort(Expression expression, const CohortOptions& options, Progr
   cohort.patients = matrix.samples;
   cohort.scale = matrix.scale;
   progress.note(matrix.account(cohort.name, cohort.dropped));
-  progress.note(
-      fmt::format("{}: {}, {}", cohort.name, counted(cohort.patients.size(), "patient"),
-                  counted(std::ranges::count_if(cohort.outcomes, &Outcome::event), "event")));
   if (!options.adjust.empty() || !options.adjust_sets.empty()) {
     add_adjustment(table, chosen.table_rows, options, cohort, progress);
   }

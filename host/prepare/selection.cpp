@@ -58,10 +58,18 @@ Selection::Selection(std::string_view text, std::string option) : option_(std::m
   }
 }
 
-std::vector<std::optional<bool>> Selection::evaluate(const Clinical& table) const {
+std::vector<std::optional<bool>> Selection::evaluate(const Clinical& table,
+                                                     Progress& progress) const {
   std::vector<std::optional<bool>> verdicts(table.samples.size(), true);
   for (const Comparison& comparison : comparisons_) {
     const Clinical::Column& column = require_column(table, comparison.column, option_);
+    const auto named = [&](const std::string& cell) { return same_value(cell, comparison.value); };
+    if (comparison.relation.find_first_of("<>") == std::string::npos &&
+        std::ranges::none_of(column.cells, named)) {
+      progress.note(fmt::format("{}: nobody has {} in column {}, which holds {}", option_,
+                                shown(comparison.value), shown(column.name),
+                                examples(distinct_values(column))));
+    }
     for (std::size_t row = 0; row < verdicts.size(); ++row) {
       if (column.cells.at(row).empty()) {
         if (verdicts[row] == true) verdicts[row].reset();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "binet/data.hpp"
+#include "binet/progress.hpp"
 
 namespace binet {
 
@@ -18,7 +19,8 @@ class Selection {
   Selection(std::string_view text, std::string option);
 
   /// For each row of the table: true, false, or unknown if it hangs on a missing value.
-  [[nodiscard]] std::vector<std::optional<bool>> evaluate(const Clinical& table) const;
+  [[nodiscard]] std::vector<std::optional<bool>> evaluate(const Clinical& table,
+                                                          Progress& progress) const;
 
  private:
   struct Comparison {

@@ -107,7 +107,7 @@ MatchedSets match_sets(std::span<const SetCollection> collections, std::span<con
 
 std::string coverage_obstacle(std::size_t found, std::size_t genes, const Cohort& cohort) {
   if (genes == 0) return "the set has no genes";
-  if (found == 0) return "none of its genes is measured";
+  if (found == 0) return "none of its genes is measured or usable: see dropped.tsv";
   if (static_cast<double>(found) / static_cast<double>(genes) >= cohort.min_coverage) return "";
   return fmt::format("only {} of {} genes are measured: under --min-coverage", found, genes);
 }

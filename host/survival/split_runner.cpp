@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
+
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <utility>
@@ -19,7 +19,8 @@ namespace binet {
 SplitRunner::SplitRunner(const Cohort& cohort, const std::vector<bool>& wanted,
                          std::size_t most_genes, const SurviveOptions& options, std::size_t memory,
                          const Device& device, Progress& progress)
-    : progress_(progress),
+    : cohort_(cohort),
+      progress_(progress),
       rule_{.seed = options.seed,
             .restarts = static_cast<std::uint32_t>(options.restarts),
             .min_group = static_cast<std::uint32_t>(options.min_group)},
@@ -38,7 +39,7 @@ SplitRunner::SplitRunner(const Cohort& cohort, const std::vector<bool>& wanted,
     throw InputError(fmt::format("--memory is too small: {} needs {} more", cohort.name,
                                  megabytes(needed - memory)));
   }
-  rank_genes(cohort, rows);
+  rank_genes(rows);
 
   const std::size_t spare = memory - ranked_bytes;
   kernels_ = device.backend->load_cohort(view_, spare / 4 * 3);
@@ -49,25 +50,32 @@ SplitRunner::SplitRunner(const Cohort& cohort, const std::vector<bool>& wanted,
                                         kernels_->concurrent_tests());
 }
 
-void SplitRunner::rank_genes(const Cohort& cohort, std::span<const std::uint32_t> rows) {
-  const std::size_t patients = cohort.patients.size();
+void SplitRunner::rank_genes(std::span<const std::uint32_t> rows) {
+  const std::size_t patients = cohort_.patients.size();
   heights_ = large_vector<double>(rows.size() * patients);
   order_ = large_vector<std::uint32_t>(heights_.size());
+  // No candidate group has its median among this many lowest or highest values.
+  const std::size_t extremes = (std::min<std::size_t>(rule_.min_group, patients) - 1) / 2;
   for_each_part(rows.size(), 8, [&](std::size_t begin, std::size_t end) {
-    // Equal heights may come in any order. The bits of non-negative doubles sort as the doubles do.
-    using Ranked = std::pair<std::int64_t, std::uint32_t>;
+    using Ranked = std::pair<double, std::uint32_t>;
     std::vector<Ranked> ranked(patients);
     for (std::size_t gene = begin; gene < end; ++gene) {
-      const std::span<const double> values = cohort.row(rows[gene]);
-      const double least = std::ranges::min(values);
-      for (std::uint32_t p = 0; p < patients; ++p) {
-        heights_[(gene * patients) + p] = std::abs(values[p] - least);
-        ranked[p] = {std::bit_cast<std::int64_t>(heights_[(gene * patients) + p]), p};
-      }
+      const std::span<const double> values = cohort_.row(rows[gene]);
+      for (std::uint32_t p = 0; p < patients; ++p) ranked[p] = {values[p], p};
+      // Equal values may come in any order.
       boost::sort::pdqsort_branchless(
           ranked.begin(), ranked.end(),
           [](const Ranked& a, const Ranked& b) { return a.first < b.first; });
       std::ranges::transform(ranked, &order_[gene * patients], &Ranked::second);
+
+      // Pulling wild extremes in changes every candidate's cost alike, and keeps the levels fine.
+      const double low = ranked[extremes].first;
+      const double high = ranked[patients - 1 - extremes].first;
+      const double margin = std::max({1.0, high - low, std::abs(low) / 1e6});
+      const double least = std::max(ranked[0].first, low - margin);
+      std::ranges::transform(values, &heights_[gene * patients], [&](double value) {
+        return std::clamp(value, least, high + margin) - least;
+      });
     }
   });
   view_ = {.genes = static_cast<std::uint32_t>(rows.size()),
@@ -90,14 +98,14 @@ double SplitRunner::real_cost(std::span<const std::uint32_t> rows,
   std::vector<double> sorted(2 * (patients + 1));
   double cost = 0;
   for (const std::uint32_t row : rows) {
-    const double* heights = view_.heights_of(position_of_[row]);
+    const std::span<const double> values = cohort_.row(row);
     const std::uint32_t* order = view_.order_of(position_of_[row]);
-    // Each height is written at both groups' ends, and only its own group's end moves on.
+    // Each value is written at both groups' ends, and only its own group's end moves on.
     double* first_end = sorted.data();
     double* second_end = &sorted[patients + 1];
     for (std::uint32_t rank = 0; rank < patients; ++rank) {
       const std::size_t side = sides[order[rank]];
-      *first_end = *second_end = heights[order[rank]];
+      *first_end = *second_end = values[order[rank]];
       first_end += 1 - side;
       second_end += side;
     }

@@ -55,8 +55,9 @@ class SplitRunner {
   }
 
  private:
-  void rank_genes(const Cohort& cohort, std::span<const std::uint32_t> rows);
+  void rank_genes(std::span<const std::uint32_t> rows);
 
+  const Cohort& cohort_;
   Progress& progress_;
   SplitRule rule_;
   std::vector<Exit> exits_;

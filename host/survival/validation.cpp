@@ -73,9 +73,9 @@ Validation validate_split(const NamedSet& set, const Cohort& training, const Sur
     result.note = "a group is under --min-group";
     return result;
   }
-  result.groups =
-      compare_groups(exits, members_of(group, risks.size()),
-                     log_rank(exits.data(), exits.size(), group.data(), nullptr), result.note);
+  const LogRank sums = log_rank(exits.data(), exits.size(), group.data(), nullptr);
+  result.groups = compare_groups(exits, members_of(group, risks.size()), sums, result.note);
+  result.as_predicted = sums.excess > 0;
   return result;
 }
 

@@ -67,6 +67,7 @@ struct Validation {
   std::size_t genes_shared = 0;
   double concordance = not_available;  ///< Harrell's C of the risk score
   Comparison groups;                   ///< of a positive risk against the rest
+  bool as_predicted = false;           ///< that group has more events than expected
   std::string note;
 };
 

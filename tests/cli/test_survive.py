@@ -68,6 +68,8 @@ def groups_of(result, cohort="cohort"):
 
 def test_statistics_equal_r(binet, study):
     random = np.random.default_rng(1)
+    start = random.uniform(30, 80, 90)
+    study.clinical["time"] = (start + study.clinical.time / 7) - start  # ties, but for rounding
     study.clinical["age"] = random.normal(60, 9, 90).round().astype(float)
     study.clinical["site"] = random.choice(list("abc"), 90)
     study.clinical.loc[["P03", "P40"], "age"] = np.nan
@@ -138,6 +140,12 @@ def test_validation_equals_r(binet, study):
 
     refusal = binet.output("survive", "--config", config, "--train", "B", status=2).stderr
     assert re.search('"C" shares .* with "B"', refusal)
+    assert (
+        "apart" in binet.output("survive", "--config", config, "--subset", "a=1", status=2).stderr
+    )
+    for ending, cause in [("[survive.only]", "double brackets"), ("restarts = 3", "move it up")]:
+        config.write_text(text + ending)
+        assert cause in binet.output("survive", "--config", config, status=2).stderr
 
 
 def test_one_answer_everywhere(binet, study):
@@ -230,6 +238,16 @@ def test_event_codings(study, codes, options):
     expected = study.survive().content()
     study.clinical["event"] = study.clinical.event.map(dict(enumerate(codes)))
     assert study.survive(*options).content() == expected
+
+
+def test_patients_without_an_outcome_are_left_out(study):
+    study.clinical["event"] = study.clinical.event.map({0: "Alive", 1: "Dead"})
+    study.clinical.loc[["P01", "P02"], "event"] = ["[Not Applicable]", "Unknown"]
+    study.clinical.loc["not measured"] = study.clinical.loc["P03"]
+    study.clinical.loc["not measured", "time"] = -1
+    result = study.survive()
+    assert list(result.table("dropped").id) == ["P01", "P02"]
+    assert list(result.table("cohorts").patients) == [88]
 
 
 def test_bad_outcomes_name_their_cause(study):

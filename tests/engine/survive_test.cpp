@@ -92,6 +92,20 @@ TEST(Survive, ALoneOutlierMakesNoHit) {
   EXPECT_GT(screened(cohort, data.sets, options).tests[0].groups.chi2, 50);
 }
 
+TEST(Survive, OneWildCellDoesNotBlurTheOtherGenes) {
+  const SimulatedCohort data = simulate_cohort(
+      {.genes = 12, .samples = 80, .planted_sets = 1, .null_sets = 0, .set_size = 12});
+  const auto split_with = [&](double cell) {
+    Cohort cohort = cohort_from(data);
+    cohort.values[5] = cell;
+    return screened(cohort, data.sets, {.random_sets = 0, .bootstrap = 0}).tests[0];
+  };
+  const SurvivalTest mild = split_with(20);
+  const SurvivalTest wild = split_with(99'999);
+  EXPECT_EQ(wild.high_risk, mild.high_risk);
+  EXPECT_NEAR(wild.cost - mild.cost, 99'979, 1e-6);
+}
+
 TEST(Survive, QHoldsItsLevelWithVeryUnequalGroups) {
   // Each gene marks five of 200 patients.
   constexpr std::size_t rounds = 60;
@@ -139,8 +153,9 @@ TEST(Survive, SubsetsHaveThreeValuedLogic) {
   const Clinical table{
       .samples = {"a", "b", "c", "d"},
       .columns = {{"er", {"1.0", "0", "", "1"}}, {"kind", {"A & B", "", "x", ""}}}};
+  Progress silent;
   const auto verdicts = [&](std::string_view text) {
-    return Selection(text, "--subset").evaluate(table);
+    return Selection(text, "--subset").evaluate(table, silent);
   };
   EXPECT_THAT(verdicts("er=1 & kind == 'A & B'"), ElementsAre(true, false, false, std::nullopt));
   EXPECT_THAT(verdicts("er<1"), ElementsAre(false, true, std::nullopt, false));

@@ -35,6 +35,11 @@ TEST_F(GeneSetFiles, OnlyBinetsOwnSetsAreDecoded) {
 
 TEST_F(GeneSetFiles, APlainListIsOneSet) {
   EXPECT_EQ(sets_in("growth.txt", "gene\nX\n\nY\t\n"), "growth(X Y)");
+  EXPECT_EQ(sets_in("r.csv", "\"\",\"x\"\n\"1\",\"A\"\n\"2\",\"B\"\n"), "r(A B)");
+  for (const char* content : {"A,B,C,D\n", "gene\tfold\tp\nA\t2\t0.01\n"}) {
+    EXPECT_THAT(refusal([&] { return sets_in("genes.txt", content); }),
+                testing::HasSubstr("one gene on each line"));
+  }
   EXPECT_THAT(refusal([&] { return sets_in("spaced.gmt", "a na X Y\n"); }),
               testing::HasSubstr("separated by tabs"));
 }

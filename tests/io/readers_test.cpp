@@ -168,7 +168,8 @@ TEST_F(Readers, ADataSetKeepsEverythingAndDetectsDamage) {
 TEST_F(Readers, ClinicalTables) {
   const auto clinical = [&](std::string_view content) {
     InputStream stream(save("clinical", content));
-    return read_clinical(stream);
+    Progress silent;
+    return read_clinical(stream, {"A", "B"}, silent);
   };
   for (const char* content :
        {"age,note,Sample ID\n1.5,\"two\nlines\",A\n,,B\n",
@@ -179,6 +180,7 @@ TEST_F(Readers, ClinicalTables) {
     EXPECT_THAT(found.columns.at(0).cells, ElementsAre("1.5", ""));
     EXPECT_THAT(found.columns.at(1).cells, ElementsAre("two\nlines", ""));
   }
+  EXPECT_THAT(clinical("array,patient\nA,B\nB,A\n").samples, ElementsAre("A", "B"));
   EXPECT_THAT(refusal([&] { clinical("id,a,b\nA,1,2\nA,3,4\n"); }),
               HasSubstr("line 3: sample \"A\" is also on line 2"));
   EXPECT_THAT(refusal([&] { clinical("id,a,b\nA,1,2\nB,3\n"); }),
@@ -191,7 +193,8 @@ TEST_F(Readers, AnnotationsAndPairs) {
         "ID,Title,Gene Symbol\ng00002,t,D\ng00002,t,C\ng00000,t,B///A\ng00001,t,\n"}) {
     Expression data = matrix({{1}, {2}, {3}, {4}});
     InputStream stream(save("genes", content));
-    Annotation(stream).apply(data);
+    Progress silent;
+    Annotation(stream, {"g00000", "g00002"}, silent).apply(data);
     EXPECT_THAT(data.genes, ElementsAre("B", "", "C", ""));
   }
   for (const char* content : {"t1\ts1\n", "patient,Stroma,Tumor\n1,s1,t1\n2,NA,t2\n"}) {
