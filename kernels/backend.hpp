@@ -46,6 +46,9 @@ class PairKernels {
   /// The listed edges of weight `least` or more, in seed order; nothing if there are over `limit`.
   virtual std::optional<std::vector<Edge>> edges_from(Weight least, std::size_t limit) = 0;
 
+  /// The host memory that the lists and growth take, beyond the profiles.
+  [[nodiscard]] virtual std::size_t host_bytes() const = 0;
+
   /// How many seeds keep the device busy.
   virtual std::size_t concurrent_seeds() = 0;
 

@@ -23,7 +23,7 @@ Job::Job(const Invocation& invocation, StagedOutput::Kind kind)
 
 std::size_t Job::memory() const {
   const CommonSettings& common = invocation_.common;
-  const std::size_t program = (std::size_t{20} << 20) + (common.threads << 20);
+  const std::size_t program = (std::size_t{14} << 20) + (common.threads << 20);
   const std::size_t for_data = common.memory - std::min(program, common.memory / 2);
   return for_data - std::min(held_, for_data);
 }

@@ -46,8 +46,8 @@ MiningBudget::MiningBudget(const PreparedPair& pair, std::size_t memory, std::si
                       pair.tumor.profiles.rows * pair.stroma.profiles.rows})),
       seeds(std::min(max_seeds, spare_bytes / 3 / seed_bytes)) {}
 
-std::size_t MiningBudget::binet_bytes(std::size_t seed_count) const {
-  return spare_bytes - kernel_bytes - (edges * listed_edge_bytes) - (seed_count * seed_bytes);
+std::size_t MiningBudget::binet_bytes(std::size_t seed_count, std::size_t held) const {
+  return spare_bytes - std::min(spare_bytes, held + (seed_count * seed_bytes));
 }
 
 }  // namespace binet

@@ -13,8 +13,8 @@ std::size_t spare_memory(const PreparedPair& pair, std::size_t memory);
 struct MiningBudget {
   MiningBudget(const PreparedPair& pair, std::size_t memory, std::size_t max_seeds);
 
-  /// The bytes left for BiNets beside so many seeds and the neighbour lists.
-  [[nodiscard]] std::size_t binet_bytes(std::size_t seed_count) const;
+  /// The bytes left for BiNets beside so many seeds and what the kernels hold.
+  [[nodiscard]] std::size_t binet_bytes(std::size_t seed_count, std::size_t held) const;
 
   std::size_t spare_bytes;
   std::size_t kernel_bytes;  ///< packed profiles, then scratch space for growth

@@ -51,9 +51,9 @@ class BiNetList {
           "--scale, remove the factor with --covariates, or raise -C",
           grouped(max_binet_side)));
     }
-    // Rows and genes, three heap blocks, and the list's spare capacity.
+    // Rows and genes, three heap blocks, and half a copy while the list grows.
     const std::size_t bytes =
-        (8 * (members.tumor.size() + members.stroma.size())) + 48 + (2 * sizeof(BiNet));
+        (8 * (members.tumor.size() + members.stroma.size())) + 48 + (3 * sizeof(BiNet) / 2);
     if (bytes > room_) {
       throw InputError(fmt::format("the first {} fill --memory. Raise it, or raise --beta",
                                    counted(binets_.size(), "BiNet")));
@@ -127,7 +127,7 @@ MineResult mine(const PreparedPair& pair, const MineOptions& options, const Devi
 
   progress.begin("grow", seeds.edges.size());
   SeedCoverage coverage(seeds.edges, pair.tumor.ids.size(), pair.stroma.ids.size());
-  BiNetList binets(budget.binet_bytes(seeds.edges.size()));
+  BiNetList binets(budget.binet_bytes(seeds.edges.size(), kernels->host_bytes()));
   grow_seeds(seeds.edges, {.c = options.c, .tau = options.tau}, coverage, *kernels, binets,
              progress);
 

@@ -104,6 +104,10 @@ class CpuPair final : public PairKernels {
     return edges;
   }
 
+  [[nodiscard]] std::size_t host_bytes() const override {
+    return (2 * by_tumor_.neighbours.size() * sizeof(Neighbour)) + (workers() * scratch_bytes());
+  }
+
   std::size_t concurrent_seeds() override { return 4 * workers(); }
 
   std::vector<Members> grow(std::span<const Edge> seeds, const GrowthRule& rule) override {
@@ -128,10 +132,14 @@ class CpuPair final : public PairKernels {
             .neighbours = lists.neighbours.data()};
   }
 
+  [[nodiscard]] std::size_t scratch_bytes() const {
+    return (5 * (tumor_.rows + stroma_.rows)) + (24 * tumor_.stride());
+  }
+
   /// One for each thread, as far as their scratch space fits.
   [[nodiscard]] std::size_t workers() const {
-    const std::size_t scratch = (5 * (tumor_.rows + stroma_.rows)) + (24 * tumor_.stride());
-    return std::clamp<std::size_t>(bytes_ / scratch, 1, tbb::this_task_arena::max_concurrency());
+    return std::clamp<std::size_t>(bytes_ / scratch_bytes(), 1,
+                                   tbb::this_task_arena::max_concurrency());
   }
 
   const SimdKernels& simd_;

@@ -71,6 +71,8 @@ class CudaPair final : public PairKernels {
     return graph_->edges_from(least, limit);
   }
 
+  [[nodiscard]] std::size_t host_bytes() const override { return 0; }
+
   std::size_t concurrent_seeds() override { return grower().blocks(); }
 
   std::vector<Members> grow(std::span<const Edge> seeds, const GrowthRule& rule) override {
