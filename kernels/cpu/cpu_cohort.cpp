@@ -45,7 +45,7 @@ class CpuCohort final : public CohortKernels {
   [[nodiscard]] std::size_t workers(std::size_t genes) const {
     // Per patient: each gene's level, place and sorted level; and the bits of the partitions seen.
     const std::size_t scratch =
-        (std::size_t{cohort_.patients} * ((8 * genes) + 800)) + (400 * genes);
+        (std::size_t{cohort_.patients} * ((8 * genes) + 1600)) + (400 * genes);
     return std::clamp<std::size_t>(bytes_ / scratch, 1, tbb::this_task_arena::max_concurrency());
   }
 

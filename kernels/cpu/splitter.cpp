@@ -26,7 +26,7 @@ Split Splitter::split(const SplitTest& test, const SplitRule& rule) {
   }
 
   // More restarts at once share more work, and keep more partitions.
-  const std::uint32_t together = patients > 20'000 ? 32 : 128;
+  constexpr std::uint32_t together = 128;
   Split best;
   for (std::uint32_t first = 0; first < rule.restarts; first += together) {
     start(test, rule, first, std::min(together, rule.restarts - first));
