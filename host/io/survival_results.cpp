@@ -24,7 +24,7 @@ class TableOf {
       : table{std::move(name), items.size(), {}}, items_(items) {}
 
   template <class Cells, class Cell>
-  void add(std::string name, Cell cell) {
+  void add(std::string name, const Cell& cell) {
     table.columns.push_back(
         {std::move(name), Cells{[&items = items_, cell](std::size_t row) -> decltype(auto) {
            return std::invoke(cell, items[row]);

@@ -171,7 +171,7 @@ class SimdLloyd final : public Lloyd {
       }
       std::array<std::int32_t, 32> distances{};
       for (std::size_t i = 0; i < vectors; ++i) hn::StoreU(sums[i], tag, &distances[i * width]);
-      total = std::reduce(distances.begin(), distances.end(), total, std::plus<std::int64_t>());
+      total = std::accumulate(distances.begin(), distances.end(), total);
     }
     // The padding has levels of 0, and stands in the first group.
     const std::int64_t padding = padded() - entries_;

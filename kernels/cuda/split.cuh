@@ -66,6 +66,14 @@ struct SplitShared {
 
 __device__ inline unsigned lanes_before() { return (1U << lane()) - 1; }
 
+/// What the entry of some rank adds to its group's median. Its level is loaded only if it counts.
+__device__ inline std::uint32_t share_of_median(std::uint32_t rank, std::uint32_t size,
+                                                const std::int16_t* level) {
+  // 2 rank is size - 1 at the middle of an odd group, and size - 2 or size in an even one.
+  if ((2 * rank) + 2 - size > 2) return 0;
+  return size % 2 != 0 ? *level : *level / 2;
+}
+
 /// One warp's view of the block's test. All 32 lanes make each call.
 class WarpSplitter {
  public:
@@ -232,11 +240,7 @@ class WarpSplitter {
         const std::uint32_t before = seconds + __popc(votes & lanes_before());
         const std::uint32_t rank = in_second ? before : base + lane() - before;
         const std::uint32_t size = in_second ? second_size : first_size;
-        // 2 rank is size - 1 at the middle of an odd group, and size - 2 or size in an even one.
-        if ((2 * rank) + 2 - size <= 2) {
-          const std::uint32_t level = levels(gene)[entry];
-          middles += (size % 2 != 0 ? level : level / 2) << (in_second ? 16 : 0);
-        }
+        middles += share_of_median(rank, size, levels(gene) + entry) << (in_second ? 16 : 0);
         seconds += __popc(votes);
       }
       middles = __reduce_add_sync(all_lanes, middles);
