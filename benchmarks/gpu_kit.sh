@@ -53,7 +53,9 @@ main() {
   step "Kernel suite" 40 "${suite[@]}"
   step "CPU against GPU" 40 bash -ec compare_devices
   step "Benchmarks" 210 python3 -B "$kit/gpu.py" "$kit/bin/binet" "$@"
-  # racecheck is slow, so it watches binet's kernels with shared memory, and not cuBLAS or Thrust.
+  # The sanitizer is slow. It skips the two longest tests, and racecheck watches only binet's own
+  # kernels with shared memory.
+  suite[2]+="-*HundredThousand*:*Creeps*"
   step "memcheck" 75 compute-sanitizer --error-exitcode 1 --tool memcheck "${suite[@]}"
   step "racecheck" 75 compute-sanitizer --error-exitcode 1 --tool racecheck \
     --kernel-name kns=grow_seeds --kernel-name kns=split_tests "${suite[@]}"
