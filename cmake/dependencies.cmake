@@ -18,7 +18,8 @@ target_include_directories(binet_headers SYSTEM INTERFACE
   ${FAST_FLOAT_INCLUDE} ${TOML_INCLUDE} ${XXHASH_INCLUDE})
 target_link_libraries(binet_headers INTERFACE Boost::headers)
 
-# The shared HDF5 pulls in some thirty network libraries, which every start would load.
+# The shared HDF5 pulls in some thirty network libraries, which every start would load. The
+# archive needs them only from HDF5 1.14 on, and --as-needed leaves them out until then.
 set(HDF5_USE_STATIC_LIBRARIES ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_library(HDF5_ARCHIVE NAMES libhdf5_serial.a libhdf5.a HINTS ${HDF5_C_LIBRARY_DIRS} REQUIRED)
@@ -28,4 +29,5 @@ find_library(Z_ARCHIVE libz.a REQUIRED)
 add_library(binet_hdf5 INTERFACE)
 target_include_directories(binet_hdf5 SYSTEM INTERFACE ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(binet_hdf5 INTERFACE
-  ${HDF5_ARCHIVE} ${SZ_ARCHIVE} ${AEC_ARCHIVE} ${Z_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS})
+  ${HDF5_ARCHIVE} ${SZ_ARCHIVE} ${AEC_ARCHIVE} ${Z_ARCHIVE}
+  ${HDF5_C_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})

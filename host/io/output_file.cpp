@@ -18,8 +18,7 @@ void write_lines(const std::filesystem::path& path, std::string_view header, std
     if (!done)
       throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   };
-  std::unique_ptr<std::FILE, decltype(&std::fclose)> file(std::fopen(path.c_str(), "wb"),
-                                                          std::fclose);
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"), std::fclose);
   require(file != nullptr);
   const auto write = [&](std::string_view text) {
     require(text.empty() || std::fwrite(text.data(), text.size(), 1, file.get()) == 1);
