@@ -4,26 +4,14 @@ include(GoogleTest)
 add_subdirectory(emulator)
 
 # The one suite for every device. Its program decides whether the GPUs are real or emulated.
-add_library(binet_kernel_suite OBJECT
-  kernels/correlate_test.cpp
-  kernels/grow_test.cpp
-  kernels/split_test.cpp
-  support/data.cpp
-  support/naive_bcm.cpp
-  support/naive_split.cpp)
+sources_in(suite_sources kernels support)
+add_library(binet_kernel_suite OBJECT ${suite_sources})
 target_include_directories(binet_kernel_suite PUBLIC .)
 target_link_libraries(binet_kernel_suite PUBLIC binet_engine GTest::gmock_main)
 target_compile_options(binet_kernel_suite PUBLIC -O1 -Wno-missing-field-initializers)
 
-add_executable(binet-tests
-  emulator/emulator_test.cpp
-  engine/mine_test.cpp
-  engine/prepare_test.cpp
-  engine/resources_test.cpp
-  engine/survive_test.cpp
-  io/gene_sets_test.cpp
-  io/readers_test.cpp
-  io/writers_test.cpp)
+sources_in(host_sources engine io)
+add_executable(binet-tests emulator/emulator_test.cpp ${host_sources})
 target_link_libraries(binet-tests PRIVATE binet_kernel_suite binet_io binet_cuda_emulated)
 gtest_discover_tests(binet-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 

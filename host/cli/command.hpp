@@ -34,6 +34,8 @@ struct Invocation {
   Settings options;
 };
 
+class Job;
+
 /// A command's options are bound to its own members.
 class Command {
  public:
@@ -54,6 +56,9 @@ class Command {
   /// For each [[command.list]] of a config file, once the other options are set: the options of a
   /// new item, which starts from their values. None if the command has no such list.
   virtual Options add_item(std::string_view /*list*/) { return {}; }
+  /// Before a study starts: throws what run() would throw for the options, and for those inputs
+  /// that no earlier stage writes. The job has no output.
+  virtual void rehearse(Job& /*job*/) {}
   /// Runs in an arena of --threads threads, and returns the summary for stdout.
   virtual std::string run(const Invocation& invocation) = 0;
 };
@@ -65,5 +70,7 @@ std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> simulate_cohort_command();
 std::unique_ptr<Command> simulate_pair_command();
 std::unique_ptr<Command> doctor_command();
+/// Those of the second paper: network, netsam and their companions.
+std::vector<std::unique_ptr<Command>> netsam_commands();
 
 }  // namespace binet::cli

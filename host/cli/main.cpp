@@ -2,7 +2,6 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <iostream>
@@ -34,9 +33,10 @@ void validate(const CommonSettings& common) {
 }
 
 void run(const std::vector<std::string>& arguments) {
-  const std::array commands = {mine_command(),   correlate_command(),     survive_command(),
-                               import_command(), simulate_pair_command(), simulate_cohort_command(),
-                               doctor_command()};
+  std::vector<std::unique_ptr<Command>> commands = netsam_commands();
+  for (const auto make : {mine_command, correlate_command, survive_command, import_command,
+                          simulate_pair_command, simulate_cohort_command, doctor_command})
+    commands.push_back(make());
   const std::optional<Selection> selection = parse_arguments(arguments, commands);
   if (!selection) return;
   const Invocation& invocation = selection->invocation;

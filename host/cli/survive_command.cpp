@@ -12,6 +12,7 @@
 #include "cli/survive_summary.hpp"
 #include "core/wording.hpp"
 #include "io/gene_sets.hpp"
+#include "io/stored_sets.hpp"
 #include "io/survival_results.hpp"
 #include "prepare/scaling.hpp"
 

@@ -9,9 +9,7 @@
 #include "core/numbers.hpp"
 #include "core/wording.hpp"
 #include "io/fields.hpp"
-#include "io/hdf5.hpp"
 #include "io/layout.hpp"
-#include "io/run_record.hpp"
 #include "io/table.hpp"
 
 namespace binet {
@@ -105,25 +103,12 @@ std::vector<GeneSet> read_gene_sets(InputStream& stream) {
       std::ranges::transform(fields, fields.begin(), decode_id);
     GeneSet& set = sets.emplace_back();
     set.name = std::move(fields[0]);
+    if (fields.size() > 1 && !is_missing(fields[1])) set.description = std::move(fields[1]);
     for (std::size_t i = 2; i < fields.size(); ++i) {
       if (!is_missing(fields[i])) set.genes.push_back(std::move(fields[i]));
     }
   }
   return sets;
-}
-
-std::filesystem::path sets_file_of(const std::filesystem::path& folder) {
-  for (const std::string& name : files_of_result(folder)) {
-    if (name.ends_with(".gmt")) return folder / name;
-  }
-  throw InputError(fmt::format(
-      "{} is not a result folder with gene sets. Name a folder from binet mine, or a GMT file",
-      folder.string()));
-}
-
-std::vector<std::string> mined_genes_of(const std::filesystem::path& folder) {
-  if (sets_file_of(folder).filename() != "binets.gmt") return {};
-  return Hdf5File(folder / "results.h5", "mine result").read_texts("genes");
 }
 
 }  // namespace binet

@@ -17,10 +17,4 @@ inline constexpr std::string_view own_set_description = "binet";
 /// named after the file.
 std::vector<GeneSet> read_gene_sets(InputStream& stream);
 
-/// Where a result folder keeps its sets. Throws InputError if it has none.
-std::filesystem::path sets_file_of(const std::filesystem::path& folder);
-
-/// The genes that entered the analysis of a `mine` folder; none for any other folder.
-std::vector<std::string> mined_genes_of(const std::filesystem::path& folder);
-
 }  // namespace binet

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,37 @@ template <class Cells, class Item, class Member>
 Cells each(const std::vector<Item>& items, Member Item::* member) {
   return [&items, member](std::size_t row) -> const Member& { return items[row].*member; };
 }
+
+template <class Item>
+IdLists each_list(const std::vector<Item>& items, std::vector<std::uint32_t> Item::* member,
+                  std::span<const std::string> ids) {
+  return {.ids = ids, .indices = each<decltype(IdLists::indices)>(items, member)};
+}
+
+inline Integers row_numbers() {
+  return [](std::size_t row) { return static_cast<std::int64_t>(row + 1); };
+}
+
+/// Declares a table whose rows are `items`, with a function of an item for each column.
+template <class Item>
+class TableOf {
+ public:
+  TableOf(std::string name, const std::vector<Item>& items)
+      : table{std::move(name), items.size(), {}}, items_(items) {}
+
+  template <class Cells, class Cell>
+  void add(std::string name, const Cell& cell) {
+    table.columns.push_back(
+        {std::move(name), Cells{[&items = items_, cell](std::size_t row) -> decltype(auto) {
+           return std::invoke(cell, items[row]);
+         }}});
+  }
+
+  Table table;
+
+ private:
+  const std::vector<Item>& items_;
+};
 
 inline Table dropped_table(const std::vector<Dropped>& dropped) {
   return {"dropped",

@@ -16,18 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-template <class Item>
-IdLists each_list(const std::vector<Item>& items, std::vector<std::uint32_t> Item::* member,
-                  std::span<const std::string> ids) {
-  return {.ids = ids, .indices = each<decltype(IdLists::indices)>(items, member)};
-}
-
 Integers each_size(const std::vector<BiNet>& binets, std::vector<std::uint32_t> BiNet::* member) {
   return [&binets, member](std::size_t row) { return std::ssize(binets[row].*member); };
-}
-
-Integers row_numbers() {
-  return [](std::size_t row) { return static_cast<std::int64_t>(row + 1); };
 }
 
 Table binet_table(const PreparedPair& pair, const std::vector<BiNet>& binets) {

@@ -16,27 +16,6 @@ double count_or_missing(bool known, std::size_t count) {
   return known ? static_cast<double>(count) : not_available;
 }
 
-/// Declares a table whose rows are `items`, with a function of an item for each column.
-template <class Item>
-class TableOf {
- public:
-  TableOf(std::string name, const std::vector<Item>& items)
-      : table{std::move(name), items.size(), {}}, items_(items) {}
-
-  template <class Cells, class Cell>
-  void add(std::string name, const Cell& cell) {
-    table.columns.push_back(
-        {std::move(name), Cells{[&items = items_, cell](std::size_t row) -> decltype(auto) {
-           return std::invoke(cell, items[row]);
-         }}});
-  }
-
-  Table table;
-
- private:
-  const std::vector<Item>& items_;
-};
-
 struct CohortRow {
   const Cohort* cohort;
   const CohortScreen* screen;

@@ -14,6 +14,7 @@ namespace binet {
 struct GeneSet {
   std::string name;
   std::vector<std::string> genes;  ///< repeats and letter case do not matter
+  std::string description = {};
 };
 
 /// Sets whose random counterparts are drawn from the same genes.
