@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
-
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <utility>
 
 #include "core/wording.hpp"
 
@@ -14,18 +17,32 @@ namespace binet {
 bool is_missing(std::string_view cell) {
   static constexpr std::array<std::string_view, 6> spellings = {"na",   "nan",  "n/a",
                                                                 "null", "#n/a", "[not available]"};
-  return cell.empty() || std::ranges::find(spellings, lowercase(cell)) != spellings.end();
+  if (cell.empty()) return true;
+  if (cell[0] != '#' && cell[0] != '[' && (cell.size() > 4 || (cell[0] | ' ') != 'n')) return false;
+  return std::ranges::find(spellings, lowercase(cell)) != spellings.end();
 }
 
-std::string_view FieldReader::field() {
+std::string_view take_line(std::string_view& text) {
+  // In steps, or a file with only one kind of line end would be searched to its end for each line.
+  constexpr std::size_t step = 1024;
+  std::size_t end = 0;
+  for (std::size_t found = step; found == step; end += found) {
+    const std::string_view part = text.substr(end, step);
+    found = std::min({part.find('\n'), part.find('\r'), part.size()});
+  }
+  const std::string_view line = text.substr(0, end);
+  text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
+  return line;
+}
+
+[[gnu::flatten]] std::string_view FieldReader::field() {
   at_ = after_spaces(at_);
   std::string_view text;
   if (at_ != end_ && *at_ == '"' && unquote()) {
     text = unquoted_;
   } else {
-    const char* begin = at_;
-    while (!ends_field(at_)) ++at_;
-    text = {begin, at_};
+    const char* end = field_end(at_);
+    text = {std::exchange(at_, end), end};
     while (text.ends_with(' ')) text.remove_suffix(1);
   }
   pass_separator();
@@ -59,7 +76,22 @@ const char* FieldReader::after_spaces(const char* at) const {
   return at;
 }
 
-bool FieldReader::unquote() {
+const char* FieldReader::field_end(const char* at) const {
+  // Eight bytes at a time, since the length of a field is what a branch cannot foresee.
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  for (; std::endian::native == std::endian::little && end_ - at >= 8; at += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, 8);
+    const auto marks = [&](char c) { return ((word ^ (ones * c)) - ones) & ~(word ^ (ones * c)); };
+    const std::uint64_t found =
+        (marks(dialect_.delimiter) | marks('\n') | marks('\r')) & (ones << 7);
+    if (found != 0) return at + (std::countr_zero(found) / 8);
+  }
+  while (!ends_field(at)) ++at;
+  return at;
+}
+
+[[gnu::noinline]] bool FieldReader::unquote() {
   const bool spaced = dialect_.delimiter == ' ';
   const auto closes = [&](const char* quote) {
     return ends_field(spaced ? quote + 1 : after_spaces(quote + 1));

@@ -17,6 +17,9 @@ struct Dialect {
 /// Whether a cell is one of the usual spellings of "no value".
 bool is_missing(std::string_view cell);
 
+/// Removes the first line from `text`, and returns it without its LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
 /// Lines end in LF, CRLF or CR. Spaces around a field are dropped. A field loses its quotes only if
 /// they enclose all of it, and within them "" or R's \" is one quote.
 class FieldReader {
@@ -43,6 +46,7 @@ class FieldReader {
     return at == end_ || *at == dialect_.delimiter || *at == '\n' || *at == '\r';
   }
   [[nodiscard]] const char* after_spaces(const char* at) const;
+  [[nodiscard]] const char* field_end(const char* at) const;
   bool unquote();
   void pass_separator();
 

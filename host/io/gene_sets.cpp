@@ -7,6 +7,7 @@
 #include "binet/error.hpp"
 #include "binet/limits.hpp"
 #include "core/numbers.hpp"
+#include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "io/fields.hpp"
 #include "io/layout.hpp"
@@ -15,9 +16,18 @@
 namespace binet {
 namespace {
 
+/// A line, as the set that it is if the file is GMT.
 struct SetLine {
-  std::vector<std::string> fields;  ///< up to the last that is not empty
-  std::size_t number;
+  std::string_view text;
+  std::size_t number = 0;
+  GeneSet set;
+  std::size_t width = 0;        ///< fields up to the last that is not empty
+  std::size_t long_column = 0;  ///< of a name that is past the limit, if there is one
+
+  [[nodiscard]] const std::string& last() const {
+    if (!set.genes.empty()) return set.genes.back();
+    return width > 1 ? set.description : set.name;
+  }
 };
 
 /// Tabs, unless a spreadsheet has saved the file with commas or semicolons in their place.
@@ -26,47 +36,73 @@ char set_delimiter(std::string_view text) {
   return std::ranges::count(text, ';') > std::ranges::count(text, ',') ? ';' : ',';
 }
 
-std::vector<SetLine> set_lines(std::string_view source, std::string_view text) {
-  std::vector<SetLine> lines;
-  for (FieldReader reader(text, {.delimiter = set_delimiter(text)}); !reader.at_end();) {
-    SetLine line{.fields = {}, .number = reader.lines_read() + 1};
-    line.fields = reader.record();
-    while (!line.fields.empty() && line.fields.back().empty()) line.fields.pop_back();
-    if (line.fields.empty() || (line.fields[0].starts_with('#') && line.fields.size() < 3))
-      continue;
-    for (std::size_t i = 0; i < line.fields.size(); ++i) {
-      if (i == 1 || line.fields[i].size() <= max_id_bytes) continue;
-      throw InputError(
-          fmt::format("{}, line {}, column {}: a name may have at most {} bytes. Are the genes "
-                      "separated by tabs?",
-                      source, line.number, i + 1, max_id_bytes));
+void parse_set(SetLine& line, char delimiter) {
+  GeneSet& set = line.set;
+  std::uint32_t delimiters = 0;  // a narrow count fills more of a vector register
+  for (const char c : line.text) delimiters += c == delimiter ? 1 : 0;
+  set.genes.reserve(delimiters);
+  FieldReader reader(line.text, {.delimiter = delimiter});
+  for (std::size_t column = 1; column == 1 || !reader.record_ended(); ++column) {
+    const std::string_view field = reader.field();
+    if (!field.empty()) line.width = column;
+    if (column != 2 && field.size() > max_id_bytes) line.long_column = column;
+    if (column <= 2) {
+      (column == 1 ? set.name : set.description) = field;
+    } else if (!is_missing(field)) {
+      set.genes.emplace_back(field);
     }
-    lines.push_back(std::move(line));
+  }
+}
+
+std::vector<SetLine> set_lines(std::string_view source, std::string_view text) {
+  const char delimiter = set_delimiter(text);
+  std::vector<SetLine> lines;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    if (line.empty()) continue;
+    if (lines.size() == max_sets) {
+      throw InputError(
+          fmt::format("{} has more lines than the limit of {} sets", source, grouped(max_sets)));
+    }
+    lines.push_back({.text = line, .number = number, .set = {}});
+  }
+  for_each_part(lines.size(), 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) parse_set(lines[i], delimiter);
+  });
+  std::erase_if(lines, [](const SetLine& line) {
+    return line.width == 0 || (line.set.name.starts_with('#') && line.width < 3);
+  });
+  for (const SetLine& line : lines) {
+    if (line.long_column == 0) continue;
+    throw InputError(
+        fmt::format("{}, line {}, column {}: a name may have at most {} bytes. Are the genes "
+                    "separated by tabs?",
+                    source, line.number, line.long_column, max_id_bytes));
   }
   return lines;
 }
 
-GeneSet plain_list(const std::string& source, std::vector<SetLine>& lines) {
+GeneSet plain_list(const std::string& source, const std::vector<SetLine>& lines) {
   std::filesystem::path name = std::filesystem::path(source).filename();
   if (name.extension() == ".gz") name = name.stem();
   GeneSet set{.name = name.stem().string(), .genes = {}};
-  for (SetLine& line : lines) {
-    const std::string lower = lowercase(line.fields.back());
+  for (const SetLine& line : lines) {
+    const std::string lower = lowercase(line.last());
     const bool header = &line == lines.data() &&
                         (lower == "gene" || lower == "genes" || lower == "symbol" || lower == "x");
-    if (!header && !is_missing(lower)) set.genes.push_back(std::move(line.fields.back()));
+    if (!header && !is_missing(lower)) set.genes.push_back(line.last());
   }
   return set;
 }
 
 /// A row of genes would lose its first two, and a table of genes would give sets of numbers.
 void refuse_lookalike(std::string_view source, const std::vector<SetLine>& lines) {
-  const std::vector<std::string>& last = lines.back().fields;
-  const std::string description = last.size() > 1 ? last[1] : "";
+  const std::string& last = lines.back().last();
+  const std::string& description = lines.back().set.description;
   const bool described = is_missing(description) || description == own_set_description ||
                          description.find_first_of(" :") != std::string::npos;
-  const bool figures = parse_number(description) ||
-                       (parse_number(last.back()) && last.back().find('.') != std::string::npos);
+  const bool figures =
+      parse_number(description) || (parse_number(last) && last.find('.') != std::string::npos);
   if (!figures && (described || lines.size() > 1)) return;
   throw InputError(
       fmt::format("{} may be GMT, or a row or table of genes. If it is GMT, end its name in .gmt; "
@@ -80,10 +116,9 @@ std::vector<GeneSet> read_gene_sets(InputStream& stream) {
   const std::string content = stream.read_all();
   std::vector<SetLine> lines = set_lines(stream.name(), plain_text(stream.name(), content));
   if (lines.empty()) return {};
-  const auto width = [](const SetLine& line) { return line.fields.size(); };
-  const std::size_t widest = width(std::ranges::max(lines, {}, width));
+  const std::size_t widest = std::ranges::max_element(lines, {}, &SetLine::width)->width;
   const bool named_gmt = stream.name().ends_with(".gmt") || stream.name().ends_with(".gmt.gz");
-  const bool numbered = widest == 2 && lines[0].fields[0].empty();  // as R's write.csv saves a list
+  const bool numbered = widest == 2 && lines[0].set.name.empty();  // as R's write.csv saves a list
   if ((widest == 1 || numbered) && !named_gmt) return {plain_list(stream.name(), lines)};
   if (widest < 3) {
     throw InputError(fmt::format(
@@ -96,17 +131,13 @@ std::vector<GeneSet> read_gene_sets(InputStream& stream) {
 
   std::vector<GeneSet> sets;
   for (SetLine& line : lines) {
-    std::vector<std::string>& fields = line.fields;
-    if (fields[0].empty())
+    GeneSet& set = sets.emplace_back(std::move(line.set));
+    if (set.name.empty())
       throw InputError(fmt::format("{}, line {}: the set has no name", stream.name(), line.number));
-    if (fields.size() > 1 && fields[1] == own_set_description)
-      std::ranges::transform(fields, fields.begin(), decode_id);
-    GeneSet& set = sets.emplace_back();
-    set.name = std::move(fields[0]);
-    if (fields.size() > 1 && !is_missing(fields[1])) set.description = std::move(fields[1]);
-    for (std::size_t i = 2; i < fields.size(); ++i) {
-      if (!is_missing(fields[i])) set.genes.push_back(std::move(fields[i]));
-    }
+    if (is_missing(set.description)) set.description.clear();
+    if (set.description != own_set_description) continue;
+    set.name = decode_id(set.name);
+    std::ranges::transform(set.genes, set.genes.begin(), decode_id);
   }
   return sets;
 }

@@ -70,6 +70,7 @@ std::string InputStream::next_lines(std::size_t bytes) {
 
 std::string InputStream::read_all() {
   constexpr std::size_t limit = std::size_t{1} << 30;
+  pending_.reserve(std::min<std::uintmax_t>(file_bytes_.value_or(0), limit) + (4 * read_bytes));
   while (!ended_ && pending_.size() <= limit) read_more(4 * read_bytes);
   if (pending_.size() <= limit) return std::exchange(pending_, {});
   throw InputError(fmt::format("{} is over the limit of {} for a file that is not a matrix", name_,
