@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,7 @@ struct Invocation {
   std::vector<std::string> arguments;
   CommonSettings common;
   Settings options;
+  std::string recipe = {};  ///< for a stage of a study: as RunRecord has it
 };
 
 class Job;
@@ -44,6 +46,7 @@ class Command {
     std::string summary;
     std::string out;         ///< the help for --out; empty if the command writes nothing
     std::string positional;  ///< the option, if any, whose name may be left out
+    std::optional<std::string> default_out = {};  ///< with none, --out is required
   };
 
   Command() = default;
@@ -56,6 +59,8 @@ class Command {
   /// For each [[command.list]] of a config file, once the other options are set: the options of a
   /// new item, which starts from their values. None if the command has no such list.
   virtual Options add_item(std::string_view /*list*/) { return {}; }
+  /// The names of its cohorts, once the options are set.
+  [[nodiscard]] virtual std::vector<std::string> cohort_names() const { return {}; }
   /// Before a study starts: throws what run() would throw for the options, and for those inputs
   /// that no earlier stage writes. The job has no output.
   virtual void rehearse(Job& /*job*/) {}
@@ -63,6 +68,17 @@ class Command {
   virtual std::string run(const Invocation& invocation) = 0;
 };
 
+/// In the order of the help.
+std::vector<std::unique_ptr<Command>> all_commands();
+std::unique_ptr<Command> make_command(std::string_view name);
+
+std::unique_ptr<Command> demo_command();
+std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> merge_command();
+std::unique_ptr<Command> enrich_command();
+std::unique_ptr<Command> connect_command();
+std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> mine_command();
 std::unique_ptr<Command> correlate_command();
 std::unique_ptr<Command> survive_command();

@@ -29,14 +29,19 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+[[noreturn]] void fail_at(const fs::path& file, const toml::source_region& place,
+                          std::string_view cause) {
+  throw InputError(fmt::format("{}, line {}, column {}: {}", file.string(), place.begin.line,
+                               place.begin.column, cause));
+}
+
 class Config {
  public:
   Config(const fs::path& file, const Options& options, std::set<std::string> given)
       : file_(file), options_(options), settled_(std::move(given)) {}
 
   [[noreturn]] void fail(const toml::source_region& place, std::string_view cause) const {
-    throw InputError(fmt::format("{}, line {}, column {}: {}", file_.string(), place.begin.line,
-                                 place.begin.column, cause));
+    fail_at(file_, place, cause);
   }
 
   /// Sections within the root belong to other commands. Lists are applied later.
@@ -98,7 +103,7 @@ class Config {
 
 void apply_items(const fs::path& file, std::string_view list, const toml::array& items,
                  Command& command, const Options& all, const std::set<std::string>& given,
-                 Settings& resolved) {
+                 Options& resolved) {
   for (std::size_t index = 0; index < items.size(); ++index) {
     const Options options = command.add_item(list);
     Config config(file, options, given);
@@ -124,21 +129,32 @@ void apply_items(const fs::path& file, std::string_view list, const toml::array&
     }
     config.apply(item, list);
     for (const Option& option : options)
-      resolved.emplace_back(fmt::format("{}.{}.{}", list, index + 1, option.name), option.get());
+      resolved.emplace_back(option).name = fmt::format("{}.{}.{}", list, index + 1, option.name);
+  }
+}
+
+void apply_lists(const fs::path& file, const toml::table& table, Command& command,
+                 const Options& options, const std::set<std::string>& given, Options& resolved) {
+  for (const auto& [list, node] : table) {
+    if (node.is_array_of_tables())
+      apply_items(file, list, *node.as_array(), command, options, given, resolved);
+  }
+}
+
+toml::table parse_config(const fs::path& file) {
+  try {
+    return toml::parse(InputStream(file).read_all());
+  } catch (const toml::parse_error& error) {
+    fail_at(file, error.source(), error.description());
   }
 }
 
 }  // namespace
 
-Settings apply_config(const fs::path& file, Command& command, const Options& options,
-                      const std::set<std::string>& given) {
+Options apply_config(const fs::path& file, Command& command, const Options& options,
+                     const std::set<std::string>& given) {
   Config config(file, options, given);
-  toml::table root;
-  try {
-    root = toml::parse(InputStream(file).read_all());
-  } catch (const toml::parse_error& error) {
-    config.fail(error.source(), error.description());
-  }
+  const toml::table root = parse_config(file);
   const std::string name = command.describe().name;
   std::string section_path = name;
   std::ranges::replace(section_path, ' ', '.');
@@ -146,14 +162,42 @@ Settings apply_config(const fs::path& file, Command& command, const Options& opt
   if (section != nullptr) config.apply(*section, name);
   config.apply(root, name, true);
 
-  Settings resolved;
-  for (const toml::table* table : {section, &std::as_const(root)}) {
-    if (table == nullptr) continue;
-    for (const auto& [list, node] : *table) {
-      if (node.is_array_of_tables())
-        apply_items(file, list, *node.as_array(), command, options, given, resolved);
+  Options resolved;
+  if (section != nullptr) apply_lists(file, *section, command, options, given, resolved);
+  apply_lists(file, root, command, options, given, resolved);
+  return resolved;
+}
+
+StudyFile::StudyFile(fs::path file, const std::vector<std::string>& stages)
+    : file_(std::move(file)) {
+  for (const auto& [key, node] : parse_config(file_)) {
+    if (!node.is_table() || key == "run") continue;
+    const std::string_view name = key.str();
+    const auto nearest = std::ranges::min_element(
+        stages, {}, [&](const std::string& stage) { return edit_distance(name, stage); });
+    if (*nearest != name) {
+      fail_at(file_, key.source(),
+              fmt::format("a study has no stage {}; the nearest is [{}]", shown(name), *nearest));
+    }
+    sections_.insert(*nearest);
+  }
+}
+
+Options StudyFile::apply(Command& command, const Options& options) const {
+  const toml::table root = parse_config(file_);
+  const std::string name = command.describe().name;
+  const toml::table& section = *root[name].as_table();
+  for (const auto& [key, node] : section) {
+    for (const char* common :
+         {"out", "force", "device", "simd", "threads", "memory", "seed", "quiet"}) {
+      if (key == common)
+        fail_at(file_, key.source(),
+                fmt::format("{} holds for the whole study; move it to the top", common));
     }
   }
+  Config(file_, options, {}).apply(section, name);
+  Options resolved;
+  apply_lists(file_, section, command, options, {}, resolved);
   return resolved;
 }
 

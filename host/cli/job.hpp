@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "binet/device.hpp"
@@ -21,7 +22,12 @@ class Job {
   explicit Job(const Invocation& invocation,
                StagedOutput::Kind kind = StagedOutput::Kind::result_folder);
 
-  [[nodiscard]] const std::filesystem::path& output() const { return output_.path(); }
+  /// A quiet job that only reads.
+  struct Rehearsal {};
+  Job(const Invocation& invocation, Rehearsal rehearsal);
+
+  [[nodiscard]] const std::filesystem::path& output() const { return output_->path(); }
+  [[nodiscard]] std::filesystem::path checkpoints() const { return output_->checkpoints(); }
   Progress& progress() { return console_; }
   /// What --memory leaves for data, after the program itself and its threads.
   [[nodiscard]] std::size_t memory() const;
@@ -32,12 +38,21 @@ class Job {
   /// Returns reader(stream) for the file of an option, and records its checksum. Thread-safe.
   template <class Reader>
   auto read(const std::string& option, const std::filesystem::path& file, const Reader& reader) {
-    output_.protect(file);
+    protect(file);
     InputStream stream(file);
     auto content = reader(stream);
     record_input(option, stream.finish());
     return content;
   }
+
+  /// Throws InputError if the output would replace this input.
+  void protect(const std::filesystem::path& input) const;
+
+  /// Records the checksum of a result folder that was read.
+  void use_result(const std::string& option, const std::filesystem::path& folder);
+
+  /// A study's stages move once they are done, and so name each other by relative paths.
+  [[nodiscard]] std::string recorded_path(const std::string& path) const;
 
   /// Opens the device for a job of this size, and says which it took.
   Device open_device(double multiply_adds, Work work = Work::mining);
@@ -50,7 +65,7 @@ class Job {
 
   const Invocation& invocation_;
   StagedOutput::Kind kind_;
-  StagedOutput output_;
+  std::optional<StagedOutput> output_;
   Console console_;
   std::mutex mutex_;
   RunRecord record_;

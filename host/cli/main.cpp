@@ -33,10 +33,7 @@ void validate(const CommonSettings& common) {
 }
 
 void run(const std::vector<std::string>& arguments) {
-  std::vector<std::unique_ptr<Command>> commands = netsam_commands();
-  for (const auto make : {mine_command, correlate_command, survive_command, import_command,
-                          simulate_pair_command, simulate_cohort_command, doctor_command})
-    commands.push_back(make());
+  const std::vector<std::unique_ptr<Command>> commands = all_commands();
   const std::optional<Selection> selection = parse_arguments(arguments, commands);
   if (!selection) return;
   const Invocation& invocation = selection->invocation;
@@ -46,7 +43,8 @@ void run(const std::vector<std::string>& arguments) {
                                   invocation.common.threads);
   tbb::task_arena arena(static_cast<int>(invocation.common.threads));
   std::string summary = arena.execute([&] { return selection->command->run(invocation); });
-  if (!invocation.common.out.empty())
+  // A command with a report ends by saying where that is.
+  if (!invocation.common.out.empty() && summary.find("Report: ") == std::string::npos)
     summary += fmt::format("Wrote {}\n", invocation.common.out.string());
   if (!(std::cout << summary << std::flush) && errno != EPIPE) {
     throw std::system_error(errno, std::generic_category(),

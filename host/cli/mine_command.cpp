@@ -38,6 +38,11 @@ class MineCommand final : public Command {
     return options;
   }
 
+  void rehearse(Job& job) override {
+    validate(mine_);
+    read_pair(input_, job);
+  }
+
   std::string run(const Invocation& invocation) override {
     validate(mine_);
     Job job(invocation);
@@ -47,7 +52,7 @@ class MineCommand final : public Command {
         mine(pair, mine_, job.open_device(multiply_adds(pair)), job.progress());
     job.progress().begin("write", 0);
     write_mine_results(job.output(), pair, result);
-    job.finish(mine_figures(pair, result));
+    job.finish(mine_figures(pair, mine_, result));
     return mine_summary(pair, mine_, result);
   }
 

@@ -7,11 +7,10 @@
 
 #include "cli/inputs.hpp"
 #include "core/wording.hpp"
+#include "report/doubts.hpp"
 
 namespace binet::cli {
 namespace {
-
-bool rests_on_one_patient(const BiNet& binet) { return binet.kept && binet.top_sample_share > 0.5; }
 
 std::size_t kept_count(const MineResult& result) {
   return std::ranges::count_if(result.binets, &BiNet::kept);
@@ -30,11 +29,11 @@ std::string seed_lines(const PreparedPair& pair, const SeedReport& seeds, double
     const auto count = static_cast<double>(seeds.seeds);
     text += fmt::format(" Same-gene seeds: {} ({:.1f}%).", grouped(seeds.same_gene_seeds),
                         100 * static_cast<double>(seeds.same_gene_seeds) / count);
-    if (4 * seeds.chance_seeds >= count) {
+    if (const char* share = seeds_by_chance(count, seeds.chance_seeds)) {
       text += fmt::format(
           "\nWarning: with {} samples, chance explains {} of these seeds. Raise "
           "--beta or --min-weight.",
-          pair.tumor.samples.size(), 2 * seeds.chance_seeds >= count ? "most or all" : "many");
+          pair.tumor.samples.size(), share);
     }
   }
   std::vector<std::string> edges;
@@ -79,6 +78,19 @@ std::string cause_of_none(const PreparedPair& pair, const MineOptions& options,
   return fmt::format("no seed grew to --min-genes {}", options.min_genes);
 }
 
+/// Empty if something is kept.
+std::string why_none(const PreparedPair& pair, const MineOptions& options,
+                     const MineResult& result) {
+  if (!result.seeds.threshold)
+    return "No weight is positive, so there are no seeds. The other --sign has some.";
+  if (kept_count(result) > 0) return "";
+  std::string text =
+      fmt::format("Nothing is kept: {}.", cause_of_none(pair, options, result.seeds));
+  if (!result.hint) return text;
+  return fmt::format("{} Try --min-weight {}, where the seeds expected by chance number {}.", text,
+                     result.hint->min_weight, approximate(result.hint->chance_seeds));
+}
+
 }  // namespace
 
 std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
@@ -87,21 +99,13 @@ std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
   std::string text = fmt::format("{}, {} kept (at least {} genes), from {}.\n",
                                  counted(result.binets.size(), "BiNet"), grouped(kept),
                                  options.min_genes, shape_in_words(pair));
-  if (!result.seeds.threshold) {
-    return text + "No weight is positive, so there are no seeds. The other --sign has some.\n";
-  }
-  text += seed_lines(pair, result.seeds, *result.seeds.threshold);
-  if (kept > 0) text += one_patient_line(pair, result);
-  if (result.hint) {
-    text += fmt::format(
-        "Nothing is kept: {}. Try --min-weight {}, where the seeds expected by chance number {}.\n",
-        cause_of_none(pair, options, result.seeds), result.hint->min_weight,
-        approximate(result.hint->chance_seeds));
-  }
-  return text;
+  if (result.seeds.threshold) text += seed_lines(pair, result.seeds, *result.seeds.threshold);
+  return text +
+         (kept > 0 ? one_patient_line(pair, result) : why_none(pair, options, result) + '\n');
 }
 
-Settings mine_figures(const PreparedPair& pair, const MineResult& result) {
+Settings mine_figures(const PreparedPair& pair, const MineOptions& options,
+                      const MineResult& result) {
   const SeedReport& seeds = result.seeds;
   const std::size_t one_patient = std::ranges::count_if(result.binets, rests_on_one_patient);
   Settings figures = shape_for_record(pair);
@@ -112,7 +116,8 @@ Settings mine_figures(const PreparedPair& pair, const MineResult& result) {
                   {"same_gene_seeds", seeds.same_gene_seeds},
                   {"binets", result.binets.size()},
                   {"kept", kept_count(result)},
-                  {"kept_from_one_patient", one_patient}});
+                  {"kept_from_one_patient", one_patient},
+                  {"why_none", why_none(pair, options, result)}});
   return figures;
 }
 

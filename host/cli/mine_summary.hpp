@@ -12,6 +12,7 @@ std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
                          const MineResult& result);
 
 /// The same figures, for run.json.
-Settings mine_figures(const PreparedPair& pair, const MineResult& result);
+Settings mine_figures(const PreparedPair& pair, const MineOptions& options,
+                      const MineResult& result);
 
 }  // namespace binet::cli

@@ -132,10 +132,12 @@ Option list(std::string name, std::vector<std::string>& target, std::string help
 }
 
 Option paths(std::string name, std::vector<std::string>& target, std::string help) {
-  return make(
-      std::move(name), "PATH", std::move(help), "a path",
+  Option option = make(
+      std::move(name), "PATH...", std::move(help), "a path",
       [&target](std::string_view value) { return !target.emplace_back(value).empty(); },
       [&target] { return target.empty() ? Setting() : Setting(target); }, Option::Kind::paths);
+  option.clear = [&target] { target.clear(); };
+  return option;
 }
 
 Option choice_by_index(std::string name, std::span<const std::string_view> names,

@@ -48,7 +48,7 @@ Option path(std::string name, std::filesystem::path& target, std::string help);
 /// Items are joined by commas, or the option is repeated.
 Option list(std::string name, std::vector<std::string>& target, std::string help);
 
-/// The option is repeated.
+/// Several follow the option, or it is repeated.
 Option paths(std::string name, std::vector<std::string>& target, std::string help);
 
 Option choice_by_index(std::string name, std::span<const std::string_view> names,

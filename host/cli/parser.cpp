@@ -15,11 +15,13 @@
 namespace binet::cli {
 namespace {
 
-Options common_options(CommonSettings& common, const std::string& out_help) {
+Options common_options(CommonSettings& common, const Command::Description& command) {
   Options options;
-  if (!out_help.empty()) {
-    options = {required(path("out", common.out, out_help)),
-               flag("force", common.force, "Replace an --out that binet wrote")};
+  if (!command.out.empty()) {
+    common.out = command.default_out.value_or("");
+    Option out = path("out", common.out, command.out);
+    out.required = !command.default_out;
+    options = {out, flag("force", common.force, "Replace an --out that binet wrote")};
   }
   options.insert(
       options.end(),
@@ -54,7 +56,7 @@ class Binding {
         common_(std::move(defaults)),
         options_(command.options()) {
     const std::size_t own = options_.size();
-    std::ranges::move(common_options(common_, description_.out), std::back_inserter(options_));
+    std::ranges::move(common_options(common_, description_), std::back_inserter(options_));
     app_ = add_subcommand(root);
     for (const Option& option : options_) {
       CLI::Option* slot = add_slot(option);
@@ -76,7 +78,7 @@ class Binding {
         given.insert(options_[i].name);
       }
     }
-    Settings items;
+    Options items;
     if (!common_.config.empty()) {
       given.insert("config");
       items = apply_config(common_.config, command_, options_, given);
@@ -91,7 +93,7 @@ class Binding {
       }
       invocation.options.emplace_back(option.name, option.get());
     }
-    std::ranges::move(items, std::back_inserter(invocation.options));
+    for (const Option& option : items) invocation.options.emplace_back(option.name, option.get());
     return {.command = &command_, .invocation = std::move(invocation)};
   }
 
@@ -116,9 +118,9 @@ class Binding {
     const std::string names =
         option.spelling() + (option.name == description_.positional ? "," + option.name : "");
     // Any value is taken here. Option::set parses them in order, so that the last one holds.
-    return app_->add_option(names, CLI::callback_t(), help)
-        ->type_name(option.placeholder)
-        ->take_all();
+    CLI::Option* slot =
+        app_->add_option(names, CLI::callback_t(), help)->type_name(option.placeholder)->take_all();
+    return slot->allow_extra_args(option.kind == Option::Kind::paths);
   }
 
   Command& command_;

@@ -9,12 +9,13 @@
 #include "cli/command.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
+#include "cli/set_inputs.hpp"
 #include "cli/survive_summary.hpp"
 #include "core/wording.hpp"
-#include "io/gene_sets.hpp"
-#include "io/stored_sets.hpp"
+
 #include "io/survival_results.hpp"
 #include "prepare/scaling.hpp"
+#include "survival/compare.hpp"
 
 namespace binet::cli {
 namespace {
@@ -44,13 +45,36 @@ struct CohortSettings {
     return options;
   }
 
+  [[nodiscard]] std::string shown_name() const {
+    if (!name.empty()) return name;
+    return cohort.subset.empty() ? cohort.name : cohort.subset;
+  }
+
   void resolve() {
-    if (!cohort.subset.empty()) cohort.name = cohort.subset;
-    if (!name.empty()) cohort.name = name;
+    cohort.name = shown_name();
     if (expression.empty()) throw InputError("--expression is required; see binet survive --help");
     validate(cohort);
   }
 };
+
+/// Notes on each test of a set that outcomes helped to choose. Returns a line for the summary.
+std::string mark_chosen_sets(std::span<const SetSource> sources, SurviveResult& result) {
+  std::size_t marked = 0;
+  for (std::size_t set = 0; set < result.sets.size(); ++set) {
+    const std::string& cohort = sources[result.sets[set].collection].chosen_in;
+    if (cohort.empty()) continue;
+    ++marked;
+    const std::string note = "chosen after seeing outcomes in " + cohort;
+    for (CohortScreen& screen : result.screens) {
+      add_note(screen.tests[set].note, note);
+      if (!screen.validations.empty()) add_note(screen.validations[set].note, note);
+    }
+  }
+  if (marked == 0) return "";
+  return fmt::format(
+      "Chosen after seeing outcomes: {}. Only other patients can test those; see the note.\n",
+      counted(marked, "set"));
+}
 
 class SurviveCommand final : public Command {
  public:
@@ -62,12 +86,12 @@ class SurviveCommand final : public Command {
   }
 
   Options options() override {
-    Options options = {
-        required(paths("sets", sets_, "GMT file, gene list or mine folder; may be repeated"))};
+    Options options = {required(paths("sets", sets_, "Result folders, GMT files or gene lists"))};
     std::ranges::move(defaults_.options(), std::back_inserter(options));
     options.insert(
         options.end(),
         {
+            paths("untested-sets", untested_, "More sets that --adjust-set may name"),
             count("restarts", survive_.restarts, "Starts of k-means for each split"),
             count("min-group", survive_.min_group, "Least number of patients in a group"),
             number("alpha", survive_.alpha, "Level of significance"),
@@ -86,23 +110,33 @@ class SurviveCommand final : public Command {
     return list == "cohort" ? listed_.emplace_back(defaults_).options() : Options();
   }
 
+  [[nodiscard]] std::vector<std::string> cohort_names() const override {
+    if (listed_.empty()) return {defaults_.shown_name()};
+    std::vector<std::string> names;
+    for (const CohortSettings& settings : listed_) names.push_back(settings.shown_name());
+    return names;
+  }
+
+  void rehearse(Job& job) override {
+    resolve();
+    validate(read_cohorts(whole_sets(read_set_sources(sets_, universe_, false, job)), true, job),
+             survive_);
+  }
+
   std::string run(const Invocation& invocation) override {
     survive_.seed = invocation.common.seed;
-    validate(survive_);
-    if (listed_.empty()) listed_.push_back(defaults_);
-    for (CohortSettings& settings : listed_) in_cohort(settings, [&] { settings.resolve(); });
+    resolve();
     Job job(invocation);
     survive_.memory = job.memory();
 
-    const std::vector<SetCollection> collections = read_collections(job);
-    std::vector<Cohort> cohorts;
-    for (CohortSettings& settings : listed_) {
-      in_cohort(settings, [&] { cohorts.push_back(read_cohort(settings, collections, job)); });
-      job.hold(cohorts.back().values.size() * sizeof(double));
-    }
+    job.progress().begin("read", 0);
+    const std::vector<SetSource> sources = read_set_sources(sets_, universe_, false, job);
+    const std::vector<SetCollection> collections = whole_sets(sources);
+    const std::vector<Cohort> cohorts = read_cohorts(collections, false, job);
     const Device device =
         job.open_device(screen_multiply_adds(collections, cohorts, survive_), Work::survival);
-    const SurviveResult result = survive(collections, cohorts, survive_, device, job.progress());
+    SurviveResult result = survive(collections, cohorts, survive_, device, job.progress());
+    const std::string caution = mark_chosen_sets(sources, result);
 
     job.progress().begin("write", 0);
     write_survival_results(job.output(), cohorts, survive_, result, write_groups_);
@@ -112,7 +146,7 @@ class SurviveCommand final : public Command {
     std::ranges::transform(cohorts, scales.begin(),
                            [](const Cohort& cohort) { return name_of(cohort.scale); });
     job.finish({{"sets", result.sets.size()}, {"splits", splits}, {"scales", scales}});
-    return survive_summary(cohorts, survive_, result);
+    return survive_summary(cohorts, survive_, result) + caution;
   }
 
  private:
@@ -127,62 +161,44 @@ class SurviveCommand final : public Command {
     }
   }
 
-  static std::vector<GeneSet> read_some_sets(const std::string& option,
-                                             const std::filesystem::path& file, Job& job) {
-    std::vector<GeneSet> sets = job.read(option, file, read_gene_sets);
-    if (sets.empty()) throw InputError(fmt::format("{} is empty", file.string()));
-    return sets;
+  void resolve() {
+    validate(survive_);
+    if (listed_.empty()) listed_.push_back(defaults_);
+    for (CohortSettings& settings : listed_) in_cohort(settings, [&] { settings.resolve(); });
   }
 
-  std::vector<SetCollection> read_collections(Job& job) const {
-    job.progress().begin("read", 0);
-    std::vector<std::string> universe;
-    if (!universe_.empty()) {
-      for (GeneSet& set : read_some_sets("universe", universe_, job))
-        std::ranges::move(set.genes, std::back_inserter(universe));
-      if (universe.empty()) throw InputError(fmt::format("{} names no gene", universe_.string()));
-    }
-    std::vector<SetCollection> collections;
-    for (const std::string& place : sets_) {
-      // A mine folder may rightly have no sets.
-      const bool folder = std::filesystem::is_directory(place);
-      SetCollection& added = collections.emplace_back();
-      added.sets = folder ? job.read("sets", sets_file_of(place), read_gene_sets)
-                          : read_some_sets("sets", place, job);
-      added.universe = folder && universe.empty() ? mined_genes_of(place) : universe;
-      job.progress().note(fmt::format(
-          "read {}: {}; random sets are drawn from {}", place, counted(added.sets.size(), "set"),
-          added.universe.empty()
-              ? "all of a cohort's genes"
-              : counted(added.universe.size(), universe.empty() ? "mined gene" : "listed gene")));
-    }
-    return collections;
-  }
-
-  static std::vector<GeneSet> adjustment_sets(const std::filesystem::path& place,
-                                              std::span<const SetCollection> collections,
-                                              Job& job) {
+  std::vector<GeneSet> adjustment_sets(const std::filesystem::path& place,
+                                       std::span<const SetCollection> collections, Job& job) const {
     if (place.empty()) return {};
-    for (const SetCollection& collection : collections) {
+    if (std::filesystem::exists(place)) return read_set_file("adjust-set", place, job);
+    std::vector<SetCollection> all = whole_sets(read_set_sources(untested_, {}, false, job));
+    all.insert(all.begin(), collections.begin(), collections.end());
+    for (const SetCollection& collection : all) {
       const auto named =
           std::ranges::find(collection.sets, place.filename().string(), &GeneSet::name);
-      if (named != collection.sets.end() && !std::filesystem::exists(place)) return {*named};
+      if (named != collection.sets.end()) return {*named};
     }
-    if (!std::filesystem::exists(place)) {
-      throw InputError(fmt::format("--adjust-set: {} is neither a file nor the name of a set",
-                                   shown(place.string())));
-    }
-    return read_some_sets("adjust-set", place, job);
+    throw InputError(fmt::format("--adjust-set: {} is neither a file nor the name of a set",
+                                 shown(place.string())));
   }
 
-  static Cohort read_cohort(CohortSettings& settings, std::span<const SetCollection> collections,
-                            Job& job) {
-    settings.cohort.adjust_sets = adjustment_sets(settings.adjust_set, collections, job);
-    std::vector<Expression> matrices =
-        read_matrices({{"expression", settings.expression}}, settings.matrix, job);
-    return prepare_cohort(std::move(matrices[0]), settings.cohort, job.progress());
+  std::vector<Cohort> read_cohorts(std::span<const SetCollection> collections, bool before_mining,
+                                   Job& job) {
+    std::vector<Cohort> cohorts;
+    for (CohortSettings& settings : listed_) {
+      in_cohort(settings, [&] {
+        if (!before_mining || !settings.adjust_set.filename().string().starts_with("BiNet"))
+          settings.cohort.adjust_sets = adjustment_sets(settings.adjust_set, collections, job);
+        std::vector<Expression> matrices =
+            read_matrices({{"expression", settings.expression}}, settings.matrix, job);
+        cohorts.push_back(prepare_cohort(std::move(matrices[0]), settings.cohort, job.progress()));
+      });
+      job.hold(cohorts.back().values.size() * sizeof(double));
+    }
+    return cohorts;
   }
 
+  std::vector<std::string> untested_;
   std::vector<std::string> sets_;
   std::filesystem::path universe_;
   CohortSettings defaults_;

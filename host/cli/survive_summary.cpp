@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/wording.hpp"
+#include "report/doubts.hpp"
 #include "stats/rows.hpp"
 
 namespace binet::cli {
@@ -49,10 +50,10 @@ SummaryLine cohort_line(const Cohort& cohort, const CohortScreen& screen,
 
 std::string caution(const Cohort& cohort, const CohortScreen& screen, double alpha) {
   if (screen.significant == 0) return "";
-  if (screen.discoveries == 0 && screen.count_p >= alpha) {
+  if (shuffles_give_as_many(screen.discoveries, screen.count_p, alpha)) {
     return fmt::format("{}: shuffled outcomes often give as many hits.\n", bare(cohort.name));
   }
-  if (2 * screen.expected_significant >= static_cast<double>(screen.significant)) {
+  if (random_sets_give_half(screen.significant, screen.expected_significant)) {
     return fmt::format(
         "{}: random sets give at least half as many hits; judge a set by random_p.\n",
         bare(cohort.name));

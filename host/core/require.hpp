@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 
@@ -20,6 +21,13 @@ inline void require_count(std::string_view option, std::size_t value, std::size_
                           std::size_t most) {
   require_value(value >= least && value <= most, option, static_cast<double>(value),
                 fmt::format("from {} to {}", least, grouped(most)));
+}
+
+inline void require_cohort(std::string_view option, const std::string& name,
+                           std::span<const std::string> cohorts) {
+  if (std::ranges::count(cohorts, name) > 0) return;
+  throw InputError(fmt::format("{} is {}, but must name a cohort: {}", option, shown(name),
+                               examples(cohorts, 20)));
 }
 
 }  // namespace binet

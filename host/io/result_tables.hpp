@@ -11,11 +11,10 @@
 
 #include "binet/data.hpp"
 #include "io/gene_sets.hpp"
+#include "io/run_record.hpp"
 #include "io/table.hpp"
 
 namespace binet {
-
-inline constexpr const char* store_name = "results.h5";
 
 /// A column that shows one member of each item.
 template <class Cells, class Item, class Member>
@@ -42,15 +41,29 @@ class TableOf {
 
   template <class Cells, class Cell>
   void add(std::string name, const Cell& cell) {
-    table.columns.push_back(
-        {std::move(name), Cells{[&items = items_, cell](std::size_t row) -> decltype(auto) {
-           return std::invoke(cell, items[row]);
-         }}});
+    table.columns.push_back({std::move(name), Cells{of_row(cell)}});
+  }
+
+  template <class Cell>
+  void add_lists(std::string name, std::span<const std::string> ids, const Cell& cell) {
+    table.columns.push_back({std::move(name), IdLists{ids, of_row(cell)}});
+  }
+
+  template <class Cell>
+  void add_labels(std::string name, std::span<const std::string> levels, const Cell& cell) {
+    table.columns.push_back({std::move(name), Labels{levels, of_row(cell)}});
   }
 
   Table table;
 
  private:
+  template <class Cell>
+  [[nodiscard]] auto of_row(const Cell& cell) const {
+    return [&items = items_, cell](std::size_t row) -> decltype(auto) {
+      return std::invoke(cell, items[row]);
+    };
+  }
+
   const std::vector<Item>& items_;
 };
 
@@ -62,6 +75,17 @@ inline Table dropped_table(const std::vector<Dropped>& dropped) {
            {"id", each<Texts>(dropped, &Dropped::id)},
            {"action", each<Texts>(dropped, &Dropped::action)},
            {"reason", each<Texts>(dropped, &Dropped::reason)}}};
+}
+
+inline Texts each_text(const std::vector<std::string>& cells) {
+  return [&cells](std::size_t row) { return std::string_view(cells[row]); };
+}
+
+inline Table clinical_table(std::string name, const Clinical& clinical) {
+  Table table{std::move(name), clinical.samples.size(), {{"sample", each_text(clinical.samples)}}};
+  for (const Clinical::Column& column : clinical.columns)
+    table.columns.push_back({column.name, each_text(column.cells)});
+  return table;
 }
 
 /// What every simulation writes beside its data.

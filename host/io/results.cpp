@@ -9,35 +9,23 @@
 #include "core/wording.hpp"
 #include "io/hdf5.hpp"
 #include "io/matrix_text.hpp"
+#include "io/network_columns.hpp"
 #include "io/result_tables.hpp"
+#include "io/stored_networks.hpp"
 
 namespace binet {
 namespace {
 
 namespace fs = std::filesystem;
 
-Integers each_size(const std::vector<BiNet>& binets, std::vector<std::uint32_t> BiNet::* member) {
-  return [&binets, member](std::size_t row) { return std::ssize(binets[row].*member); };
-}
-
 Table binet_table(const PreparedPair& pair, const std::vector<BiNet>& binets) {
-  const Texts top_sample = [&](std::size_t row) -> std::string_view {
-    return pair.tumor.samples[binets[row].top_sample];
-  };
-  const Reals not_estimated = [](std::size_t) { return std::numeric_limits<double>::quiet_NaN(); };
-  return {"binets",
-          binets.size(),
-          {{"binet", row_numbers()},
-           {"seed_weight", each<Reals>(binets, &BiNet::seed_weight)},
-           {"density", each<Reals>(binets, &BiNet::density)},
-           {"tumor", each_list(binets, &BiNet::tumor, pair.tumor.ids)},
-           {"stroma", each_list(binets, &BiNet::stroma, pair.stroma.ids)},
-           {"tumor_size", each_size(binets, &BiNet::tumor)},
-           {"stroma_size", each_size(binets, &BiNet::stroma)},
-           {"distinct_genes", each_size(binets, &BiNet::genes)},
-           {"top_sample", top_sample},
-           {"top_sample_share", each<Reals>(binets, &BiNet::top_sample_share)},
-           {"fdr", not_estimated}}};
+  TableOf out("binets", binets);
+  out.table.columns.push_back({"binet", row_numbers()});
+  out.add<Reals>("seed_weight", &BiNet::seed_weight);
+  out.add<Reals>("density", &BiNet::density);
+  add_network_columns(out, pair);
+  out.add<Reals>("fdr", [](const BiNet&) { return std::numeric_limits<double>::quiet_NaN(); });
+  return out.table;
 }
 
 void write_kept_sets(const fs::path& folder, const PreparedPair& pair,
@@ -54,39 +42,6 @@ void write_kept_sets(const fs::path& folder, const PreparedPair& pair,
   write_own_sets(folder, "binets", names, genes);
 }
 
-void store_ids(Hdf5File& file, const PreparedPair& pair) {
-  file.write_texts("genes", pair.genes);
-  for (const auto& [side, tissue] : {std::pair("tumor", &pair.tumor), {"stroma", &pair.stroma}}) {
-    file.write_texts(fmt::format("{}/ids", side), tissue->ids);
-    file.write_texts(fmt::format("{}/samples", side), tissue->samples);
-    file.write(fmt::format("{}/genes", side), tissue->genes);
-  }
-}
-
-/// The profiles of the rows that stand in a BiNet: enough to weigh any union of BiNets exactly.
-void store_profiles(Hdf5File& file, const std::string& side, const Profiles& profiles,
-                    const std::vector<BiNet>& binets, std::vector<std::uint32_t> BiNet::* members) {
-  constexpr std::size_t buffered = std::size_t{64} << 10;
-  std::vector<std::uint8_t> used(profiles.rows);
-  for (const BiNet& binet : binets) {
-    for (const std::uint32_t row : binet.*members) used[row] = 1;
-  }
-  std::vector<std::uint32_t> rows;
-  for (std::uint32_t row = 0; row < used.size(); ++row) {
-    if (used[row] != 0) rows.push_back(row);
-  }
-  file.write(side + "/profile_rows", rows);
-  file.create<std::int32_t>(side + "/profiles", {rows.size(), profiles.samples});
-  std::vector<std::int32_t> values;
-  for (std::size_t done = 0, next = 0; done < rows.size(); done = next, values.clear()) {
-    for (; next < rows.size() && values.size() < buffered; ++next) {
-      values.insert(values.end(), profiles.row(rows[next]),
-                    profiles.row(rows[next]) + profiles.samples);
-    }
-    file.write_rows<std::int32_t>(side + "/profiles", done, values);
-  }
-}
-
 }  // namespace
 
 void write_mine_results(const fs::path& folder, const PreparedPair& pair,
@@ -100,8 +55,10 @@ void write_mine_results(const fs::path& folder, const PreparedPair& pair,
     store(file, with_kept);
     store(file, dropped);
     store_ids(file, pair);
-    store_profiles(file, "tumor", pair.tumor.profiles, result.binets, &BiNet::tumor);
-    store_profiles(file, "stroma", pair.stroma.profiles, result.binets, &BiNet::stroma);
+    std::vector<const BiNet*> networks;
+    networks.reserve(result.binets.size());
+    for (const BiNet& binet : result.binets) networks.push_back(&binet);
+    store_profiles(file, pair, networks);
     file.close();
   };
   tbb::parallel_invoke([&] { write_tsv(folder, binets); }, [&] { write_tsv(folder, dropped); },

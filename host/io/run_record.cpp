@@ -1,17 +1,20 @@
 #include "io/run_record.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "binet/error.hpp"
 #include "io/output_file.hpp"
 
 namespace binet {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr const char* record_name = "run.json";
 
 Json object_of(const Settings& settings) {
   Json object = Json::object();
@@ -21,7 +24,38 @@ Json object_of(const Settings& settings) {
   return object;
 }
 
+Settings settings_of(const Json& object) {
+  Settings settings;
+  for (const auto& [name, value] : object.items()) {
+    Setting& setting = settings.emplace_back(name, nullptr).second;
+    if (value.is_boolean()) setting = value.get<bool>();
+    if (value.is_number()) setting = value.get<double>();
+    if (value.is_number_unsigned()) setting = value.get<std::uint64_t>();
+    if (value.is_string()) setting = value.get<std::string>();
+    if (value.is_array()) setting = value.get<std::vector<std::string>>();
+  }
+  return settings;
+}
+
+template <class Value>
+const Value* value_in(const Settings& settings, std::string_view name) {
+  const auto found = std::ranges::find(settings, name, &Settings::value_type::first);
+  return found == settings.end() ? nullptr : std::get_if<Value>(&found->second);
+}
+
 }  // namespace
+
+double number_in(const Settings& settings, std::string_view name) {
+  if (const auto* whole = value_in<std::uint64_t>(settings, name))
+    return static_cast<double>(*whole);
+  const auto* real = value_in<double>(settings, name);
+  return real == nullptr ? std::nan("") : *real;
+}
+
+std::string text_in(const Settings& settings, std::string_view name) {
+  const auto* text = value_in<std::string>(settings, name);
+  return text == nullptr ? "" : *text;
+}
 
 void write_run_record(const std::filesystem::path& folder, const RunRecord& record) {
   Json json = {{"program", "binet"},
@@ -43,13 +77,42 @@ void write_run_record(const std::filesystem::path& folder, const RunRecord& reco
   }
   for (const auto& [stage, seconds] : record.seconds)
     json["seconds"][stage] = json["seconds"].value(stage, 0.0) + seconds;
-  std::set<std::string> files = {record_name};
+  if (!record.recipe.empty())
+    json["stage"] = {{"recipe", record.recipe}, {"content", record.content}};
+  std::set<std::string> files = {std::string(record_name)};
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     files.insert(entry.path().filename().string());
   }
   json["files"] = files;
   write_lines(folder / record_name,
               json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+RunRecord read_run_record(const std::filesystem::path& folder) {
+  if (files_of_result(folder).empty()) {
+    throw InputError(fmt::format("{} {}", folder.string(),
+                                 std::filesystem::exists(folder)
+                                     ? "is not a result folder: it has no run.json that binet wrote"
+                                     : "does not exist"));
+  }
+  try {
+    const Json json = Json::parse(std::ifstream(folder / record_name));
+    RunRecord record;
+    record.version = json.at("version");
+    record.command = json.at("command");
+    record.arguments = json.at("arguments");
+    record.options = settings_of(json.at("options"));
+    record.device = json.at("device");
+    record.summary = settings_of(json.at("summary"));
+    for (const auto& [stage, seconds] : json.at("seconds").items())
+      record.seconds.emplace_back(stage, seconds);
+    record.recipe = json.value(Json::json_pointer("/stage/recipe"), "");
+    record.content = json.value(Json::json_pointer("/stage/content"), "");
+    return record;
+  } catch (const Json::exception& error) {
+    throw InputError(
+        fmt::format("{} is damaged: {}", (folder / record_name).string(), error.what()));
+  }
 }
 
 std::vector<std::string> files_of_result(const std::filesystem::path& folder) {

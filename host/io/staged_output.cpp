@@ -9,11 +9,13 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <optional>
 #include <system_error>
 
 #include "binet/error.hpp"
 #include "core/wording.hpp"
 #include "io/data_set.hpp"
+#include "io/documents.hpp"
 #include "io/run_record.hpp"
 
 namespace binet {
@@ -23,6 +25,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* lock_name = "binet.lock";
 constexpr const char* staged_name = "result";
+constexpr const char* checkpoints_name = "checkpoints";
 /// Holds the old result for a moment, where a file system cannot swap two names.
 constexpr const char* replaced_name = "replaced";
 
@@ -54,6 +57,20 @@ void flush_to_disk(const fs::path& path) {
 /// What file managers leave behind.
 bool is_litter(const std::string& name) {
   return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini";
+}
+
+/// The first thing in a result folder that binet did not put there, as a path from that folder.
+std::optional<fs::path> foreign_entry(const fs::path& folder) {
+  const std::vector<std::string> own = files_of_result(folder);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (is_litter(name) || (name == report_name && !own.empty() && is_own_document(entry)))
+      continue;
+    if (std::ranges::find(own, name) == own.end()) return name;
+    if (!fs::is_directory(entry.symlink_status())) continue;
+    if (const std::optional<fs::path> inner = foreign_entry(entry)) return name / *inner;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -90,7 +107,17 @@ void StagedOutput::protect(const fs::path& input) const {
   throw InputError(fmt::format("--out would replace the input {}; choose another", input.string()));
 }
 
+fs::path StagedOutput::checkpoints() const {
+  fs::create_directories(partial_ / checkpoints_name);
+  return partial_ / checkpoints_name;
+}
+
 void StagedOutput::commit() {
+  move_into_place();
+  fs::remove_all(partial_ / checkpoints_name);
+}
+
+void StagedOutput::move_into_place() {
   check_replaceable();
   if (!fs::exists(out_)) return fs::rename(staged_, out_);
 
@@ -115,21 +142,19 @@ void StagedOutput::check_replaceable() const {
   if (!force_) refuse("exists. Choose another --out, or add --force to replace it");
   constexpr std::string_view foreign =
       "was not written by binet, so --force leaves it. Choose another --out";
-  if (kind_ == Kind::data_set) {
-    if (!fs::is_regular_file(out_) || !is_data_set(out_)) refuse(foreign);
+  if (kind_ != Kind::result_folder) {
+    const auto is_own = kind_ == Kind::data_set ? is_data_set : is_own_document;
+    if (!fs::is_regular_file(out_) || !is_own(out_)) refuse(foreign);
     return;
   }
   if (!fs::is_directory(out_)) refuse(foreign);
-  const std::vector<std::string> own = files_of_result(out_);
-  for (const fs::directory_entry& entry : fs::directory_iterator(out_)) {
-    const std::string name = entry.path().filename().string();
-    if (is_litter(name) || std::ranges::find(own, name) != own.end()) continue;
-    if (own.empty()) refuse(foreign);
-    refuse(
-        fmt::format("holds {}, which binet did not write and --force would delete. Move it, or "
-                    "choose another --out",
-                    shown(name)));
-  }
+  const std::optional<fs::path> entry = foreign_entry(out_);
+  if (!entry) return;
+  if (files_of_result(out_).empty()) refuse(foreign);
+  refuse(
+      fmt::format("holds {}, which binet did not write and --force would delete. Move it, or "
+                  "choose another --out",
+                  shown(entry->string())));
 }
 
 void StagedOutput::lock() {
@@ -164,7 +189,10 @@ void StagedOutput::lock() {
 void StagedOutput::clean_up() noexcept {
   std::error_code ignored;
   fs::remove_all(staged_, ignored);
-  if (!fs::exists(partial_ / replaced_name, ignored)) fs::remove(partial_ / lock_name, ignored);
+  fs::remove(partial_ / checkpoints_name, ignored);  // if it is empty
+  if (!fs::exists(partial_ / replaced_name, ignored) &&
+      !fs::exists(partial_ / checkpoints_name, ignored))
+    fs::remove(partial_ / lock_name, ignored);
   close(lock_);
   fs::remove(partial_, ignored);
 }

@@ -2,24 +2,69 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "binet/error.hpp"
-#include "io/hdf5.hpp"
+#include "io/gene_sets.hpp"
 #include "io/run_record.hpp"
+#include "io/stored_networks.hpp"
+#include "io/stored_table.hpp"
 
 namespace binet {
+namespace {
 
-std::filesystem::path sets_file_of(const std::filesystem::path& folder) {
-  for (const std::string& name : files_of_result(folder)) {
-    if (name.ends_with(".gmt")) return folder / name;
+SetCollection side_sets(const StoredNetworks& stored, const Tissue& tissue,
+                        std::vector<std::uint32_t> BiNet::* rows) {
+  SetCollection side;
+  for (const std::uint32_t gene : tissue.genes) side.universe.push_back(stored.pair.genes[gene]);
+  for (std::size_t i = 0; i < stored.networks.size(); ++i) {
+    if (!stored.networks[i].kept) continue;
+    GeneSet& set = side.sets.emplace_back();
+    set.name = stored.name(i);
+    for (const std::uint32_t row : stored.networks[i].*rows)
+      set.genes.push_back(side.universe[row]);
   }
-  throw InputError(fmt::format(
-      "{} is not a result folder with gene sets. Name a folder from binet mine, or a GMT file",
-      folder.string()));
+  return side;
 }
 
-std::vector<std::string> mined_genes_of(const std::filesystem::path& folder) {
-  if (sets_file_of(folder).filename() != "binets.gmt") return {};
-  return Hdf5File(folder / "results.h5", "mine result").read_texts("genes");
+SetSource sided_sets(const std::filesystem::path& folder, std::string_view command) {
+  const StoredNetworks stored = read_networks(folder, command, WithProfiles::no);
+  SetSource source{.whole = {.sets = {}, .universe = stored.pair.genes},
+                   .sides = {side_sets(stored, stored.pair.tumor, &BiNet::tumor),
+                             side_sets(stored, stored.pair.stroma, &BiNet::stroma)},
+                   .chosen_in = ""};
+  for (std::size_t i = 0; i < stored.networks.size(); ++i) {
+    if (stored.networks[i].kept) source.whole.sets.push_back(stored.gene_set(i));
+  }
+  return source;
+}
+
+}  // namespace
+
+std::vector<SetSource> read_stored_sets(const std::filesystem::path& folder, bool with_sides) {
+  const std::vector<std::string> files = files_of_result(folder);
+  const auto gmt =
+      std::ranges::find_if(files, [](const auto& name) { return name.ends_with(".gmt"); });
+  if (gmt == files.end()) {
+    throw InputError(
+        fmt::format("{} is not a result folder with gene sets. Name a folder from binet mine, "
+                    "merge, connect or "
+                    "netsam, or a GMT file",
+                    folder.string()));
+  }
+  const std::string command = read_run_record(folder).command;
+  const bool networks = command == "mine" || command == "merge";
+  if (networks && with_sides) return {sided_sets(folder, command)};
+
+  InputStream stream(folder / *gmt);
+  SetSource source{
+      .whole = {.sets = read_gene_sets(stream), .universe = {}}, .sides = {}, .chosen_in = ""};
+  if (networks || command == "connect") {
+    const ResultStore store(folder, command);
+    source.whole.universe = store.file().read_texts("genes");
+    source.chosen_in = store.file().attribute("chosen_in").value_or("");
+  }
+  return {source};
 }
 
 }  // namespace binet

@@ -183,6 +183,15 @@ void store_patients(Hdf5File& file, const std::string& group, const Cohort& coho
   for (std::size_t set = 0; set < screen.tests.size(); ++set)
     std::ranges::copy(screen.tests[set].high_risk, &bits[set * words]);
   file.write(group + "/high_risk", bits, {screen.tests.size(), words});
+
+  std::vector<std::int32_t> classes(screen.tests.size());
+  std::ranges::transform(screen.tests, classes.begin(), &SurvivalTest::random_class);
+  file.write(group + "/random_class", classes);
+  std::vector<double> draws;
+  for (const std::vector<double>& row : screen.random_chi2)
+    draws.insert(draws.end(), row.begin(), row.end());
+  const std::size_t rows = screen.random_chi2.size();
+  file.write(group + "/random_chi2", draws, {rows, rows == 0 ? 0 : draws.size() / rows});
 }
 
 }  // namespace
@@ -211,6 +220,9 @@ void write_survival_results(const std::filesystem::path& folder, std::span<const
   }
   for (std::size_t i = 0; i < cohorts.size(); ++i)
     store_patients(file, fmt::format("patients/{}", i + 1), cohorts[i], result.screens[i]);
+  std::vector<std::int64_t> digests(result.sets.size());
+  std::ranges::transform(result.sets, digests.begin(), &TestedSet::digest);
+  file.write("set_digests", digests);
   file.close();
   if (with_groups) write_tsv(folder, groups_table(tests, cohorts));
 }
@@ -219,13 +231,7 @@ void write_simulated_cohort(const std::filesystem::path& folder, const CohortSim
                             const SimulatedCohort& cohort) {
   const Expression& expression = cohort.expression;
   write_matrix_text(folder / "expression.tsv", expression);
-  const auto texts = [](const std::vector<std::string>& cells) {
-    return Texts([&cells](std::size_t row) { return std::string_view(cells[row]); });
-  };
-  Table clinical{"clinical", expression.samples.size(), {{"sample", texts(expression.samples)}}};
-  for (const Clinical::Column& column : expression.clinical.columns)
-    clinical.columns.push_back({column.name, texts(column.cells)});
-  write_tsv(folder, clinical);
+  write_tsv(folder, clinical_table("clinical", expression.clinical));
 
   std::vector<std::string> names;
   std::vector<std::vector<std::uint32_t>> members;
@@ -243,7 +249,7 @@ void write_simulated_cohort(const std::filesystem::path& folder, const CohortSim
     return row < options.planted_sets ? options.hazard_ratio : 1;
   };
   const Table truth{
-      "truth", names.size(), {{"set", texts(names)}, {"hazard_ratio", hazard_ratios}}};
+      "truth", names.size(), {{"set", each_text(names)}, {"hazard_ratio", hazard_ratios}}};
   write_truth(folder, truth);
 }
 

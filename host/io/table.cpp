@@ -104,6 +104,16 @@ LineFormatter cell_formatter(const IdLists& cells, char list_separator) {
   return ListFormatter(cells, list_separator);
 }
 
+LineFormatter cell_formatter(const Labels& cells, char /*list_separator*/) {
+  std::vector<std::string> levels;
+  levels.reserve(cells.levels.size());
+  for (const std::string& level : cells.levels)
+    levels.push_back(encode_id(level.empty() ? missing : level));
+  return [&cells, levels = std::move(levels)](std::size_t row, TextBuffer& out) {
+    out.append(levels[cells.code(row)]);
+  };
+}
+
 void write_rows(const std::filesystem::path& path, std::string_view header, const Table& table,
                 char list_separator) {
   std::vector<LineFormatter> formatters;
@@ -139,6 +149,11 @@ void store_column(Hdf5File& file, const std::string& name, std::size_t rows,
   store_column(file, std::string(name).insert(name.rfind('/'), "/log10"), rows, cells.log10);
 }
 
+void store_column(Hdf5File& file, const std::string& name, std::size_t rows, const Labels& cells) {
+  file.write_texts(name + "/levels", cells.levels);
+  store_column(file, name + "/codes", rows, cells.code);
+}
+
 void store_column(Hdf5File& file, const std::string& name, std::size_t rows, const IdLists& cells) {
   constexpr std::size_t buffered = std::size_t{64} << 10;
   std::vector<std::int64_t> offsets(rows + 1);
@@ -161,12 +176,22 @@ void store_column(Hdf5File& file, const std::string& name, std::size_t rows, con
 }  // namespace
 
 void write_tsv(const std::filesystem::path& folder, const Table& table) {
+  write_table(folder / (table.name + ".tsv"), table);
+}
+
+void write_table(const std::filesystem::path& file, const Table& table) {
   TextBuffer header;
   for (const Column& column : table.columns) {
     append_encoded(column.name, header);
     header.push_back(&column == &table.columns.back() ? '\n' : '\t');
   }
-  write_rows(folder / (table.name + ".tsv"), fmt::to_string(header), table, ',');
+  write_rows(file, fmt::to_string(header), table, ',');
+}
+
+std::string encode_id(std::string_view id) {
+  TextBuffer text;
+  append_encoded(id, text);
+  return fmt::to_string(text);
 }
 
 std::string decode_id(std::string_view text) {

@@ -28,9 +28,15 @@ struct IdLists {
   std::function<std::span<const std::uint32_t>(std::size_t row)> indices;
 };
 
+/// Text that many rows share.
+struct Labels {
+  std::span<const std::string> levels;  ///< empty is missing
+  std::function<std::uint32_t(std::size_t row)> code;
+};
+
 struct Column {
   std::string name;
-  std::variant<Integers, Reals, Probabilities, Texts, IdLists> cells;
+  std::variant<Integers, Reals, Probabilities, Texts, IdLists, Labels> cells;
 };
 
 struct Table {
@@ -43,12 +49,16 @@ struct Table {
 /// spreadsheet, is percent-encoded.
 void write_tsv(const std::filesystem::path& folder, const Table& table);
 
+/// The same, to a file of any name.
+void write_table(const std::filesystem::path& file, const Table& table);
+
+std::string encode_id(std::string_view id);
 /// Undoes that encoding.
 std::string decode_id(std::string_view text);
 
 /// Writes a group NAME with an array for each column. A column of lists is a group: row i has the
 /// `ids` at `indices`[`offsets`[i] : `offsets`[i + 1]]. Probabilities also stand, as
-/// logarithms, in the group `log10`.
+/// logarithms, in the group `log10`. Row i of a column of labels is `levels`[`codes`[i]].
 void store(Hdf5File& file, const Table& table);
 
 /// Writes `folder`/NAME.gmt from three columns: name, description and genes.

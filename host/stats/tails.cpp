@@ -15,20 +15,28 @@ double log10_chi2_tail(double chi2) {
   return std::log10(series * std::numbers::inv_sqrtpi / x) - (chi2 / 2 * std::numbers::log10e);
 }
 
+void adjust_ranked(std::span<double> log10_p, std::size_t tests) {
+  double least = 0;
+  for (std::size_t rank = log10_p.size(); rank > 0; --rank) {
+    double& value = log10_p[rank - 1];
+    if (value < least)
+      least = std::min(least,
+                       value + std::log10(static_cast<double>(tests) / static_cast<double>(rank)));
+    value = least;
+  }
+}
+
 std::vector<double> log10_q_values(std::span<const double> log10_p) {
   std::vector<std::size_t> order;
   for (std::size_t i = 0; i < log10_p.size(); ++i) {
     if (!std::isnan(log10_p[i])) order.push_back(i);
   }
   std::ranges::sort(order, {}, [&](std::size_t i) { return log10_p[i]; });
+  std::vector<double> ranked(order.size());
+  std::ranges::transform(order, ranked.begin(), [&](std::size_t i) { return log10_p[i]; });
+  adjust_ranked(ranked, ranked.size());
   std::vector<double> q(log10_p.begin(), log10_p.end());
-  double least = 0;
-  for (std::size_t rank = order.size(); rank > 0; --rank) {
-    double& value = q[order[rank - 1]];
-    least = std::min(
-        least, value + std::log10(static_cast<double>(order.size()) / static_cast<double>(rank)));
-    value = least;
-  }
+  for (std::size_t rank = 0; rank < order.size(); ++rank) q[order[rank]] = ranked[rank];
   return q;
 }
 

@@ -130,6 +130,8 @@ void compare_with_random_sets(const MatchedSets& matched, const SurviveOptions& 
   for (const SizeClass& kind : classes) genes += kind.size * draws;
   progress.begin("random sets", genes);
 
+  constexpr std::size_t kept_draws = 200;
+  screen.random_chi2.resize(classes.size());
   const double critical = critical_chi2(options.alpha);
   runner.run(
       classes.size() * draws,
@@ -144,6 +146,8 @@ void compare_with_random_sets(const MatchedSets& matched, const SurviveOptions& 
         return split.log_rank;
       },
       [&](std::size_t i, const LogRank& sums) {
+        if (i % draws < kept_draws)
+          screen.random_chi2[i / draws].push_back(sums.defined() ? sums.chi2() : not_available);
         if (!sums.defined()) return;
         SizeClass& kind = classes[i / draws];
         ++kind.results;
@@ -158,7 +162,9 @@ void compare_with_random_sets(const MatchedSets& matched, const SurviveOptions& 
   std::size_t compared = 0;
   for (const SizeClass& kind : classes) {
     for (std::size_t member = 0; member < kind.sets.size(); ++member) {
-      screen.tests[kind.sets[member]].random_p =
+      SurvivalTest& test = screen.tests[kind.sets[member]];
+      test.random_class = static_cast<std::int32_t>(&kind - classes.data());
+      test.random_p =
           static_cast<double>(1 + kind.reached[member]) / static_cast<double>(1 + kind.results);
     }
     if (kind.results == 0) continue;

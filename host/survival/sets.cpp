@@ -52,8 +52,10 @@ std::vector<NamedSet> canonical_sets(std::span<const SetCollection> collections)
     sets.resize(first + given.size());
     for_each_part(given.size(), 32, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
-        sets[first + i] = {
-            .name = given[i].name, .genes = distinct_genes(given[i].genes), .collection = index};
+        sets[first + i] = {.name = given[i].name,
+                           .genes = distinct_genes(given[i].genes),
+                           .collection = index,
+                           .position = i};
       }
     });
   }
@@ -75,6 +77,12 @@ std::vector<NamedSet> canonical_sets(std::span<const SetCollection> collections)
       sets[i].name = fmt::format("{}#{}", sets[original].name, ++copy);
   }
   return sets;
+}
+
+std::uint64_t digest_of(std::span<const std::string> genes) {
+  std::uint64_t digest = 1;
+  for (const std::string& gene : genes) digest = XXH64(gene.data(), gene.size(), digest);
+  return digest;
 }
 
 MatchedSets match_sets(std::span<const SetCollection> collections, std::span<const NamedSet> sets,

@@ -15,10 +15,14 @@ struct NamedSet {
   std::string name;
   std::vector<std::string> genes;  ///< as distinct_genes() gives them
   std::size_t collection;
+  std::size_t position;  ///< in its collection
 };
 
 /// The sets of all collections by name, with numbers in their order, and with distinct names.
 std::vector<NamedSet> canonical_sets(std::span<const SetCollection> collections);
+
+/// A checksum of genes as distinct_genes() gives them.
+std::uint64_t digest_of(std::span<const std::string> genes);
 
 /// A set as one cohort measures it.
 struct MatchedSet {

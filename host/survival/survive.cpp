@@ -167,6 +167,10 @@ void validate(const SurviveOptions& options) {
   require_value(options.alpha > 0 && options.alpha <= 1, "--alpha", options.alpha, "in (0, 1]");
 }
 
+void validate(std::span<const Cohort> cohorts, const SurviveOptions& options) {
+  check_cohorts(cohorts, options);
+}
+
 double screen_multiply_adds(std::span<const SetCollection> collections,
                             std::span<const Cohort> cohorts, const SurviveOptions& options) {
   // On the CPU, a gene of one patient in one restart takes as long as this many.
@@ -199,7 +203,10 @@ SurviveResult survive(std::span<const SetCollection> collections, std::span<cons
 
   SurviveResult result;
   for (const NamedSet& set : sets)
-    result.sets.push_back({.name = set.name, .genes = set.genes.size()});
+    result.sets.push_back({.name = set.name,
+                           .genes = set.genes.size(),
+                           .collection = set.collection,
+                           .digest = digest_of(set.genes)});
   for (std::size_t i = 0; i < cohorts.size(); ++i) {
     if (cohorts.size() > 1)
       progress.note(

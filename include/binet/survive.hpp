@@ -58,6 +58,7 @@ struct SurvivalTest {
   double adjusted_hr = not_available;
   double log10_adjusted_p = not_available;
   double random_p = not_available;
+  std::int32_t random_class = -1;  ///< an index into CohortScreen::random_chi2, if it has draws
   Stability bootstrap;
   std::string note;
 };
@@ -74,6 +75,8 @@ struct Validation {
 struct CohortScreen {
   std::vector<SurvivalTest> tests;      ///< one for each set
   std::vector<Validation> validations;  ///< likewise, if another cohort trains
+  /// For each size of set, the log-rank chi-square of its first random sets; NaN for no split.
+  std::vector<std::vector<double>> random_chi2;
   std::size_t tested = 0;
   std::size_t significant = 0;                  ///< p < alpha
   std::size_t discoveries = 0;                  ///< q < alpha
@@ -86,6 +89,8 @@ struct CohortScreen {
 struct TestedSet {
   std::string name;  ///< distinct: the second set named A is A#2
   std::size_t genes = 0;
+  std::size_t collection = 0;
+  std::uint64_t digest = 0;  ///< of its genes, by which later stages know it
 };
 
 struct SurviveResult {
@@ -95,6 +100,9 @@ struct SurviveResult {
 
 /// Throws InputError if the options make no sense for any data.
 void validate(const SurviveOptions& options);
+
+/// Throws InputError if the cohorts' names clash, or if they do not allow options.train.
+void validate(std::span<const Cohort> cohorts, const SurviveOptions& options);
 
 /// About the size of a screen, as open_device() takes it.
 double screen_multiply_adds(std::span<const SetCollection> collections,

@@ -1,0 +1,33 @@
+# Joins the report's page, style, script and D3 into one string in report_page.cpp.
+
+find_file(D3_SCRIPT d3.min.js PATHS /usr/share/nodejs/d3/dist /usr/lib/nodejs/d3/dist REQUIRED)
+
+set(folder ${PROJECT_SOURCE_DIR}/host/report/page)
+file(GLOB modules CONFIGURE_DEPENDS ${folder}/*.js)
+# The modules become one. What others use as they load comes first, and the start comes last.
+list(REMOVE_ITEM modules ${folder}/data.js ${folder}/main.js)
+set(modules ${folder}/data.js ${modules} ${folder}/main.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  ${modules} ${folder}/report.html ${folder}/report.css ${folder}/d3-licence.txt ${D3_SCRIPT})
+
+set(script "")
+foreach(module IN LISTS modules)
+  file(READ ${module} text)
+  string(REGEX REPLACE "import {[^}]*} from \"[^\"]*\";\n" "" text "${text}")
+  string(REGEX REPLACE "(^|\n)export " "\\1" text "${text}")
+  string(APPEND script "${text}\n")
+endforeach()
+file(READ ${folder}/report.css style)
+file(READ ${folder}/d3-licence.txt licence)
+file(READ ${D3_SCRIPT} d3)
+file(READ ${folder}/report.html page)
+string(REPLACE "<link rel=\"stylesheet\" href=\"report.css\">" "<style>\n${style}</style>" page "${page}")
+string(REPLACE "<script type=\"module\" src=\"main.js\">" "<script type=\"module\">\n${script}" page "${page}")
+string(REPLACE "<script src=\"d3.min.js\">" "<script>\n/*\n${licence}*/\n${d3}" page "${page}")
+
+set(REPORT_PAGE_SOURCE ${PROJECT_BINARY_DIR}/report_page.cpp)
+file(WRITE ${REPORT_PAGE_SOURCE}.new "namespace binet {
+extern const char* const report_page;
+const char* const report_page = R\"page(${page})page\";
+}\n")
+file(COPY_FILE ${REPORT_PAGE_SOURCE}.new ${REPORT_PAGE_SOURCE} ONLY_IF_DIFFERENT)

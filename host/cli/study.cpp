@@ -1,0 +1,167 @@
+#include "cli/study.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <optional>
+
+#include "binet/error.hpp"
+#include "cli/study_plan.hpp"
+#include "io/digest.hpp"
+#include "io/documents.hpp"
+#include "report/report.hpp"
+
+namespace binet::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string spelled(const Setting& setting) {
+  return std::visit(
+      []<class Value>(const Value& value) -> std::string {
+        if constexpr (std::is_same_v<Value, std::nullptr_t>) {
+          return "none";
+        } else {
+          return fmt::format("{}", std::vector{value});  // a range quotes its text
+        }
+      },
+      setting);
+}
+
+/// A second name for each file, which costs no space; or else a copy.
+void clone_result(const fs::path& from, const fs::path& to) {
+  fs::remove_all(to);
+  fs::create_directory(to);
+  for (const std::string& name : files_of_result(from)) {
+    std::error_code no_links;
+    fs::create_hard_link(from / name, to / name, no_links);
+    if (no_links) fs::copy_file(from / name, to / name);
+  }
+}
+
+class StudyRun {
+ public:
+  StudyRun(const fs::path& file, const Invocation& invocation, Job& job)
+      : invocation_(invocation), job_(job), stages_(plan_study(file)), work_(job.checkpoints()) {}
+
+  std::string run() {
+    job_.progress().begin("check", 0);
+    for (Stage& stage : stages_) in_stage(stage, [&] { check(stage); });
+    std::string summary;
+    for (Stage& stage : stages_) {
+      job_.progress().begin(stage.name, 0);
+      job_.progress().note(fmt::format("[{}]", stage.name));
+      in_stage(stage, [&] { summary += fmt::format("[{}]\n{}", stage.name, perform(stage)); });
+      clone_result(work_ / stage.name, job_.output() / stage.name);
+    }
+    return summary;
+  }
+
+ private:
+  template <class Step>
+  static void in_stage(const Stage& stage, const Step& step) {
+    try {
+      step();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("[{}] {}", stage.name, error.what()));
+    }
+  }
+
+  /// What a file is to a stage: its name, which tables may show, and its content.
+  std::string describe_input(const fs::path& input) {
+    job_.protect(input);
+    if (fs::is_other(input))
+      throw InputError(fmt::format("{} is a pipe or a device, and a study reads its inputs twice",
+                                   input.string()));
+    const auto [known, fresh] = digests_.try_emplace(input);
+    if (fresh && fs::exists(input))
+      known->second = path_digest(input);  // --adjust-set may be a name
+    return input.filename().string() + '\n' + known->second;
+  }
+
+  /// A checksum of all that decides a stage's result, apart from the earlier stages.
+  std::string own_recipe(const Stage& stage) {
+    std::string text = fmt::format("{} {}\n", program_, invocation_.common.seed);
+    for (const Option& option : stage.options) {
+      Setting value = option.get();
+      if (option.kind == Option::Kind::path || option.kind == Option::Kind::paths) {
+        if (auto* file = std::get_if<std::string>(&value)) *file = describe_input(*file);
+        if (auto* files = std::get_if<std::vector<std::string>>(&value)) {
+          for (std::string& file : *files) file = describe_input(file);
+        }
+      }
+      text += fmt::format("{}={}\n", option.name, spelled(value));
+    }
+    return text_digest(text);
+  }
+
+  /// The folder of an earlier run whose recipe starts so, and whose files are as it wrote them.
+  [[nodiscard]] std::optional<fs::path> earlier_result(const Stage& stage,
+                                                       std::string_view recipe) const {
+    for (const fs::path& folder : {work_ / stage.name, invocation_.common.out / stage.name}) {
+      try {
+        const RunRecord record = read_run_record(folder);
+        if (record.recipe.starts_with(recipe) && record.content == path_digest(folder))
+          return folder;
+      } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): then it is made again
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Invocation invocation_of(const Stage& stage) const {
+    Invocation call{.command = stage.command->describe().name,
+                    .arguments = invocation_.arguments,
+                    .common = invocation_.common,
+                    .options = {}};
+    call.common.out = work_ / stage.name;
+    call.common.force = true;
+    for (const Option& option : stage.options) call.options.emplace_back(option.name, option.get());
+    call.options.emplace_back("seed", call.common.seed);
+    return call;
+  }
+
+  void check(Stage& stage) {
+    const std::string& recipe = recipes_[stage.name] = own_recipe(stage);
+    if (earlier_result(stage, recipe)) return;
+    const Invocation call = invocation_of(stage);
+    Job rehearsal(call, Job::Rehearsal());
+    stage.command->rehearse(rehearsal);
+  }
+
+  std::string perform(Stage& stage) {
+    std::string sources;
+    for (const auto& [option, source] : stage.links) {
+      stage.option(option).set((work_ / source).string());
+      sources += option + read_run_record(work_ / source).content;
+    }
+    Invocation call = invocation_of(stage);
+    call.recipe = recipes_[stage.name] + '-' + text_digest(sources);
+    const std::optional<fs::path> earlier = earlier_result(stage, call.recipe);
+    if (earlier == call.common.out) return "Done by a run that broke off, and reused.\n";
+    fs::remove_all(call.common.out);
+    if (!earlier) return stage.command->run(call);
+    clone_result(*earlier, call.common.out);
+    return "Unchanged, and reused.\n";
+  }
+
+  const Invocation& invocation_;
+  Job& job_;
+  std::vector<Stage> stages_;
+  fs::path work_;
+  std::string program_ = path_digest("/proc/self/exe");
+  std::map<fs::path, std::string> digests_;
+  std::map<std::string, std::string> recipes_;
+};
+
+}  // namespace
+
+std::string run_study(const fs::path& file, const Invocation& invocation, Job& job) {
+  std::string summary = StudyRun(file, invocation, job).run();
+  job.progress().begin("report", 0);
+  write_report(job.output(), file.stem().string(), job.output() / report_name);
+  return summary;
+}
+
+}  // namespace binet::cli

@@ -1,0 +1,59 @@
+#include "io/interactions.hpp"
+
+#include <algorithm>
+
+#include "core/wording.hpp"
+#include "io/text_table.hpp"
+
+namespace binet {
+namespace {
+
+/// A node, a relation and any number of other nodes on each line. With no tab, spaces separate
+/// them.
+std::vector<Interaction> read_sif(InputStream& stream) {
+  const std::string content = stream.read_all();
+  const std::string_view text = plain_text(stream.name(), content);
+  std::vector<Interaction> edges;
+  const char delimiter = text.find('\t') == std::string_view::npos ? ' ' : '\t';
+  for (FieldReader reader(text, {.delimiter = delimiter}); !reader.at_end();) {
+    const std::vector<std::string> fields = reader.record();
+    for (std::size_t i = 2; i < fields.size(); ++i) {
+      if (!fields[i].empty()) edges.push_back({.a = fields[0], .b = fields[i]});
+    }
+  }
+  return edges;
+}
+
+bool names_a_gene(const Interaction& first, std::span<const Interaction> edges,
+                  std::span<const GeneSet> sets) {
+  const auto named = [&](const std::string& gene) {
+    return (gene.size() == first.a.size() && lowercase(gene) == lowercase(first.a)) ||
+           (gene.size() == first.b.size() && lowercase(gene) == lowercase(first.b));
+  };
+  return std::ranges::any_of(edges,
+                             [&](const auto& edge) { return named(edge.a) || named(edge.b); }) ||
+         std::ranges::any_of(
+             sets, [&](const auto& set) { return std::ranges::any_of(set.genes, named); });
+}
+
+}  // namespace
+
+std::vector<Interaction> read_interactions(InputStream& stream, std::span<const GeneSet> sets) {
+  const std::string name = lowercase(stream.name());
+  if (name.ends_with(".sif") || name.ends_with(".sif.gz")) return read_sif(stream);
+  const TextTable table(stream);
+  const TextTable::Row& header = table.header();
+  // R and pandas save row numbers as an unnamed first column.
+  const std::size_t a = header.size() > 2 && header[0].empty() ? 1 : 0;
+  std::vector<Interaction> edges;
+  table.for_each_row([&](TextTable::Row& row, std::size_t /*line*/) {
+    if (is_missing(row[a]) || is_missing(row[a + 1])) return;
+    edges.push_back({.a = std::move(row[a]), .b = std::move(row[a + 1])});
+  });
+  const Interaction first{.a = header[a], .b = header[a + 1]};
+  if (!is_missing(first.a) && !is_missing(first.b) && names_a_gene(first, edges, sets))
+    edges.push_back(first);
+  return edges;
+}
+
+}  // namespace binet

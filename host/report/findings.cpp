@@ -1,0 +1,300 @@
+#include "report/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/wording.hpp"
+#include "report/doubts.hpp"
+
+namespace binet {
+namespace {
+
+std::string listed(const std::vector<std::string>& items) {
+  constexpr std::size_t most = 9;
+  if (items.size() <= most) return fmt::to_string(fmt::join(items, "; "));
+  return fmt::format("{}; and {} more", fmt::join(std::span(items).first(most), "; "),
+                     grouped(items.size() - most));
+}
+
+std::size_t figure(const RunRecord& record, std::string_view name) {
+  const double value = number_in(record.summary, name);
+  return value > 0 ? static_cast<std::size_t>(value) : 0;
+}
+
+void add_mining(const RunRecord& record, Findings& findings) {
+  const std::size_t kept = figure(record, "kept");
+  const std::size_t patients = figure(record, "samples");
+  if (kept == 0) {
+    findings.results.push_back(
+        {"No BiNet was kept, and so there is none to test, merge or annotate.",
+         fmt::format("{} grew from {}. {}", counted(figure(record, "binets"), "BiNet"),
+                     counted(figure(record, "seeds"), "seed"),
+                     text_in(record.summary, "why_none"))});
+  } else {
+    findings.results.push_back(
+        {fmt::format("{} {} tumor and stroma.", counted(kept, "BiNet"),
+                     kept == 1 ? "links" : "link"),
+         fmt::format("Each is a group of at least {} genes in which tumor and stroma genes {} "
+                     "across the {}. "
+                     "That shows correlation, not which tissue acts on the other.",
+                     number_in(record.options, "min-genes"),
+                     text_in(record.options, "sign") == "negative" ? "move against each other"
+                                                                   : "rise and fall together",
+                     counted(patients, "patient"))});
+  }
+  const double chance = number_in(record.summary, "chance_seeds");
+  if (const char* share = seeds_by_chance(number_in(record.summary, "seeds"), chance)) {
+    findings.warnings.push_back(
+        {fmt::format("With {}, chance explains {} of the strong correlations.",
+                     counted(patients, "patient"), share),
+         fmt::format("BiNets grew from {} gene pairs, where unrelated genes would give {}. Raise "
+                     "beta or min-weight.",
+                     grouped(figure(record, "seeds")), approximate(chance))});
+  }
+  if (const std::size_t lone = figure(record, "kept_from_one_patient"); lone > 0) {
+    findings.warnings.push_back(
+        {fmt::format("A single patient makes {} of the {}.", grouped(lone), counted(kept, "BiNet")),
+         "That patient supplies over half of the correlation, so the BiNet may describe one tumor "
+         "and "
+         "not the disease. The tables mark these."});
+  }
+}
+
+class SurvivalWriter {
+ public:
+  SurvivalWriter(const Contents& contents, Findings& findings)
+      : contents_(contents),
+        survival_(*contents.survival),
+        findings_(findings),
+        noun_(contents.mined ? "BiNet" : "gene set") {}
+
+  void write() {
+    if (contents_.screened_sets.empty()) return;
+    const auto any = [&](std::size_t Tally::* count) {
+      return std::ranges::any_of(contents_.tallies,
+                                 [&](const Tally& tally) { return tally.*count > 0; });
+    };
+    if (any(&Tally::tested)) any(&Tally::discoveries) ? add_hits() : add_no_hits();
+    add_validation();
+    add_doubts();
+    add_untested(any(&Tally::tested));
+  }
+
+ private:
+  /// Lists describe(tally, screen, cohort) for the cohorts for which it is not empty.
+  template <class Describe>
+  [[nodiscard]] std::vector<std::string> by_cohort(const Describe& describe) const {
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < survival_.cohorts.size(); ++i) {
+      const std::string text =
+          describe(contents_.tallies[i], survival_.result.screens[i], survival_.cohorts[i]);
+      if (!text.empty()) parts.push_back(fmt::format("{}: {}", survival_.cohorts[i].name, text));
+    }
+    return parts;
+  }
+
+  void add_hits() {
+    const auto parts =
+        by_cohort([](const Tally& tally, const CohortScreen&, const Cohort&) -> std::string {
+          if (tally.discoveries == 0) return "";
+          return fmt::format("{} of {}{}", grouped(tally.discoveries), grouped(tally.tested),
+                             std::isnan(tally.expected)
+                                 ? ""
+                                 : fmt::format(", of which {} beat random gene sets",
+                                               grouped(tally.beyond_random)));
+        });
+    findings_.results.push_back(
+        {fmt::format("Some {}s separate patients by outcome, in {} of {}.", noun_, parts.size(),
+                     counted(survival_.cohorts.size(), "cohort")),
+         fmt::format("Allowing for the number of tests (q < {}), in {}.", survival_.alpha,
+                     listed(parts))});
+  }
+
+  void add_no_hits() {
+    const auto parts = by_cohort([&](const Tally& tally, const CohortScreen&,
+                                     const Cohort& cohort) {
+      const double by_chance = survival_.alpha * static_cast<double>(tally.tested);
+      return fmt::format("{} of {} reach p < {} with {}, where {} would give {:.1f}",
+                         grouped(tally.significant), grouped(tally.tested), survival_.alpha,
+                         counted(std::ranges::count_if(cohort.outcomes, &Outcome::event), "event"),
+                         std::isnan(tally.expected) ? "chance" : "random gene sets",
+                         std::isnan(tally.expected) ? by_chance : tally.expected);
+    });
+    findings_.results.push_back(
+        {fmt::format("No {} is significant for outcome, once the number of tests is allowed for.",
+                     noun_),
+         fmt::format("None has q < {}. In {}. Either there is no effect, or the events are too few "
+                     "to show it.",
+                     survival_.alpha, listed(parts))});
+  }
+
+  void add_validation() {
+    const auto training = std::ranges::find(survival_.cohorts, survival_.train, &Cohort::name);
+    if (training == survival_.cohorts.end()) return;
+    const CohortScreen& trained = survival_.result.screens[training - survival_.cohorts.begin()];
+    const double bar = std::log10(survival_.alpha);
+    const auto parts = by_cohort([&](const Tally&, const CohortScreen& screen, const Cohort&) {
+      std::size_t tried = 0;
+      std::size_t held = 0;
+      for (const std::size_t set : contents_.screened_sets) {
+        if (screen.validations.empty() || !(trained.tests[set].groups.log10_p < bar)) continue;
+        const Comparison& groups = screen.validations[set].groups;
+        tried += std::isnan(screen.validations[set].concordance) ? 0 : 1;
+        held += groups.log10_p < bar && groups.hazard_ratio > 1 ? 1 : 0;
+      }
+      return tried == 0 ? "" : fmt::format("{} of {}", grouped(held), grouped(tried));
+    });
+    if (parts.empty()) return;
+    findings_.results.push_back(
+        {fmt::format("The risk rules from {} were tried on other patients.", survival_.train),
+         fmt::format("Of those with p < {} there, so many hold in the same direction in {}. The "
+                     "{}s overlap, "
+                     "and so these are not independent confirmations.",
+                     survival_.alpha, listed(parts), noun_)});
+  }
+
+  void add_doubts() {
+    const auto like_random = by_cohort([](const Tally& tally, const CohortScreen&, const Cohort&) {
+      return !random_sets_give_half(tally.significant, tally.expected)
+                 ? ""
+                 : fmt::format("{} against {}", approximate(tally.expected),
+                               grouped(tally.significant));
+    });
+    if (!like_random.empty()) {
+      findings_.warnings.push_back(
+          {fmt::format("Random gene sets give at least half as many hits as the {}s.", noun_),
+           fmt::format("In {}. A small p alone says little there; look at a set's place among the "
+                       "random ones.",
+                       listed(like_random))});
+    }
+    const auto like_shuffles =
+        by_cohort([&](const Tally& tally, const CohortScreen& screen, const Cohort&) {
+          return tally.significant > 0 &&
+                         shuffles_give_as_many(tally.discoveries, screen.count_p, survival_.alpha)
+                     ? fmt::format("{:.0f}% of the shuffles", 100 * screen.count_p)
+                     : "";
+        });
+    if (!like_shuffles.empty()) {
+      findings_.warnings.push_back(
+          {"Shuffled outcomes often give as many hits.",
+           fmt::format("In {}. Take the hits there for chance.", listed(like_shuffles))});
+    }
+  }
+
+  void add_untested(bool some_tested) {
+    const auto parts = by_cohort([&](const Tally& tally, const CohortScreen&, const Cohort&) {
+      const std::size_t left = contents_.screened_sets.size() - tally.tested;
+      return left == 0 ? "" : grouped(left);
+    });
+    std::string example;
+    for (const CohortScreen& screen : survival_.result.screens) {
+      for (const std::size_t set : contents_.screened_sets) {
+        if (example.empty() && std::isnan(screen.tests[set].groups.chi2))
+          example = screen.tests[set].note;
+      }
+    }
+    if (parts.empty()) return;
+    (some_tested ? findings_.warnings : findings_.results)
+        .push_back({some_tested ? fmt::format("Some {}s could not be tested.", noun_)
+                                : fmt::format("No {} could be tested for outcome.", noun_),
+                    fmt::format("In {}. The first reason given is: {}.", listed(parts), example)});
+  }
+
+  const Contents& contents_;
+  const StoredSurvival& survival_;
+  Findings& findings_;
+  std::string noun_;
+};
+
+void add_merging(const Contents& contents, const RunRecord& record, Findings& findings) {
+  const StoredMerge& merged = *contents.merged;
+  if (merged.leaves.empty()) {
+    if (figure(record, "kept") == 0 && contents.mined) return;
+    findings.results.push_back(
+        {"There was no BiNet to merge.", fmt::format("Of {}, none passes select = {}.",
+                                                     counted(figure(record, "kept"), "kept BiNet"),
+                                                     text_in(record.options, "select"))});
+    return;
+  }
+  std::vector<std::string> themes;
+  for (std::size_t i = 0; i < merged.members.size(); ++i) {
+    const auto best = std::ranges::find(contents.terms, merged.macros.name(i), &ShownTerm::set);
+    if (best != contents.terms.end())
+      themes.push_back(fmt::format("{} ({})", best->label, best->set));
+  }
+  findings.results.push_back(
+      {fmt::format("The {} merge into {}.", counted(merged.leaves.size(), "BiNet"),
+                   counted(merged.members.size(), "macro network")),
+       themes.empty() ? "" : fmt::format("Their leading terms are {}.", listed(themes))});
+  if (const auto lone = std::ranges::count_if(merged.macros.networks, rests_on_one_patient);
+      lone > 0) {
+    findings.warnings.push_back(
+        {fmt::format("A single patient makes {} of the macro networks.", lone),
+         "Their terms may describe that one tumor."});
+  }
+}
+
+void add_enrichment(const Contents& contents, const RunRecord& record, Findings& findings) {
+  const std::size_t sets = figure(record, "sets");
+  if (sets > 0 && (!contents.merged || contents.terms.empty())) {
+    findings.results.push_back(
+        {fmt::format("{} of {} are enriched for a term.", grouped(figure(record, "enriched_sets")),
+                     counted(sets, "set")),
+         fmt::format("A term counts if its q is {} or less within its library.",
+                     number_in(record.options, "max-q"))});
+  }
+  if (const std::string caution = text_in(record.summary, "caution"); !caution.empty())
+    findings.warnings.push_back({"Enrichment may be overstated.", caution});
+}
+
+void add_connectors(const Contents& contents, Findings& findings) {
+  constexpr double log10_level = -1.30103;  // 0.05
+  const ShownConnection* set = nullptr;
+  for (const ShownConnection& other : contents.connections) {
+    if (!other.connectors.empty() &&
+        (set == nullptr || other.connectors[0].log10_p < set->connectors[0].log10_p))
+      set = &other;
+  }
+  if (set == nullptr) {
+    if (!contents.connections.empty())
+      findings.results.push_back(
+          {"No connector was found.", "No outside gene interacts with two genes of a set."});
+    return;
+  }
+  const ShownConnector& best = set->connectors[0];
+  findings.results.push_back(
+      {best.log10_q < log10_level
+           ? fmt::format("{} ties the genes of {} together.", best.gene, set->set)
+           : "No connector stands out from chance.",
+       fmt::format("{} interacts with {} genes of {}, among its {} partners in all (q = {}).",
+                   best.gene, best.neighbours.size(), set->set, best.degree,
+                   probability(best.log10_q, 2))});
+  if (contents.chosen_in.empty()) return;
+  findings.warnings.push_back({"The connector sets were chosen after seeing outcomes.",
+                               fmt::format("They are built from the best sets of {}. Their "
+                                           "p-values there, and in any cohort that shares "
+                                           "its patients, are too small and prove nothing.",
+                                           contents.chosen_in)});
+}
+
+}  // namespace
+
+Findings findings_of(const Contents& contents) {
+  Findings findings;
+  if (const RunRecord* record = contents.record("mine")) add_mining(*record, findings);
+  if (contents.survival) SurvivalWriter(contents, findings).write();
+  if (const RunRecord* record = contents.record("merge")) add_merging(contents, *record, findings);
+  if (const RunRecord* record = contents.record("enrich"))
+    add_enrichment(contents, *record, findings);
+  add_connectors(contents, findings);
+  if (findings.results.empty()) {
+    findings.results.push_back({fmt::format("This result of binet {} has nothing to plot.",
+                                            contents.records[0].second.command),
+                                "Its figures and options stand below."});
+  }
+  return findings;
+}
+
+}  // namespace binet
