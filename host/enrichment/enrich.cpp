@@ -1,12 +1,13 @@
 #include "binet/enrich.hpp"
 
-#include <fmt/format.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "binet/error.hpp"
 #include "core/parallel.hpp"
@@ -43,21 +44,26 @@ struct TermIndex {
         terms.push_back(term);
     }
     universe = std::ranges::count(in_universe, 1);
-    std::ranges::sort(terms, {}, [&](std::uint32_t term) {
+    const auto key = [&](std::uint32_t term) {
       return std::tie(library.terms[term].name, library.terms[term].description, members[term]);
-    });
+    };
+    if (!std::ranges::is_sorted(terms, {}, key)) std::ranges::sort(terms, {}, key);
     for (const std::uint32_t term : terms) {
       for (const std::uint32_t gene : members[term]) {
         if (allowed[gene] != 0) terms_of[gene].push_back(sizes.size());
       }
       sizes.push_back(all_sizes[term]);
     }
+    distinct_sizes = sizes;
+    std::ranges::sort(distinct_sizes);
+    distinct_sizes.erase(std::ranges::unique(distinct_sizes).begin(), distinct_sizes.end());
   }
 
   std::size_t universe = 0;
   std::vector<std::uint8_t> in_universe;
   std::vector<std::uint32_t> terms;  ///< the tested ones, by name
   std::vector<std::uint32_t> sizes;
+  std::vector<std::uint32_t> distinct_sizes;
   std::vector<std::vector<std::uint32_t>> terms_of;  ///< per gene, positions in `terms`
 };
 
@@ -68,7 +74,9 @@ class TermTester {
       : index_(index),
         draws_(draws),
         log10_max_q_(std::log10(max_q)),
-        counts_(index.terms.size()),
+        missing_(index.terms.size()),
+        candidates_(index.terms.size() + 1),
+        places_(index.terms.size(), unlisted),
         tails_(index.sizes.empty() ? 0 : std::ranges::max(index.sizes) + 1),
         least_overlaps_(index.terms.size()) {}
 
@@ -80,15 +88,20 @@ class TermTester {
                       .tested = index_.terms.size(),
                       .terms = {},
                       .genes = {}};
-    std::ranges::fill(counts_, 0);
-    for (const std::uint32_t gene : query) {
-      for (const std::uint32_t term : index_.terms_of[gene]) ++counts_[term];
-    }
     // q is never under p, and so only the terms with p <= max_q need ranks.
-    ranked_.clear();
-    for (std::uint32_t term = 0; term < counts_.size(); ++term) {
-      if (counts_[term] >= least_overlaps_[term])
-        ranked_.emplace_back(tail(index_.sizes[term], counts_[term]), term);
+    std::ranges::copy(least_overlaps_, missing_.begin());
+    std::size_t candidates = with_no_hit_.size();
+    std::ranges::copy(with_no_hit_, candidates_.begin());
+    for (const std::uint32_t gene : query) {
+      for (const std::uint32_t term : index_.terms_of[gene]) {
+        candidates_[candidates] = term;
+        candidates += --missing_[term] == 0 ? 1 : 0;
+      }
+    }
+    ranked_.resize(candidates);
+    for (std::size_t i = 0; i < candidates; ++i) {
+      const std::uint32_t term = candidates_[i];
+      ranked_[i] = {tail(index_.sizes[term], overlap(term)), term};
     }
     drop_hopeless();
     std::ranges::sort(ranked_);
@@ -101,20 +114,39 @@ class TermTester {
   }
 
  private:
-  double tail(std::uint32_t term_size, std::uint32_t overlap) {
-    std::vector<double>& known = tails_[term_size];
-    while (known.size() <= overlap)
-      known.push_back(draws_.log10_tail(known.size(), term_size, query_size_));
-    return known[overlap];
+  static constexpr std::uint32_t unlisted = UINT32_MAX;
+
+  /// Those of one term size, from the least overlap whose p is at most max_q.
+  struct Tails {
+    std::int32_t first = -1;
+    std::vector<double> values;
+  };
+
+  [[nodiscard]] std::uint32_t overlap(std::uint32_t term) const {
+    return least_overlaps_[term] - missing_[term];
+  }
+
+  double tail(std::uint32_t term_size, std::uint32_t hits) {
+    auto& [first, values] = tails_[term_size];
+    while (first + values.size() <= hits)
+      values.push_back(draws_.log10_tail(first + values.size(), term_size, query_size_));
+    return values[hits - first];
   }
 
   void resize(std::size_t query_size) {
     query_size_ = query_size;
-    for (std::vector<double>& known : tails_) known.clear();
-    for (std::size_t term = 0; term < least_overlaps_.size(); ++term) {
-      std::uint32_t overlap = 0;
-      while (tail(index_.sizes[term], overlap) > log10_max_q_) ++overlap;
-      least_overlaps_[term] = overlap;
+    // A larger term needs no fewer hits.
+    std::int32_t hits = 0;
+    for (const std::uint32_t size : index_.distinct_sizes) {
+      double log10_p = 0;
+      while ((log10_p = draws_.log10_tail(hits, size, query_size)) > log10_max_q_) ++hits;
+      tails_[size].first = hits;
+      tails_[size].values.assign(1, log10_p);
+    }
+    with_no_hit_.clear();
+    for (std::uint32_t term = 0; term < least_overlaps_.size(); ++term) {
+      least_overlaps_[term] = tails_[index_.sizes[term]].first;
+      if (least_overlaps_[term] == 0) with_no_hit_.push_back(term);
     }
   }
 
@@ -138,31 +170,31 @@ class TermTester {
       const auto [log10_p, term] = ranked_[rank];
       result.terms.push_back({.term = index_.terms[term],
                               .term_size = index_.sizes[term],
-                              .overlap = counts_[term],
+                              .overlap = overlap(term),
                               .first_gene = listed,
                               .log10_p = log10_p,
                               .log10_q = q[rank]});
-      listed += counts_[term];
+      places_[term] = std::exchange(listed, listed + overlap(term));
     }
-    // The counts become each listed term's next place among the genes.
-    std::ranges::fill(counts_, UINT32_MAX);
-    for (std::size_t rank = 0; rank < q.size(); ++rank)
-      counts_[ranked_[rank].second] = result.terms[rank].first_gene;
     result.genes.resize(listed);
     for (const std::uint32_t gene : query) {
       for (const std::uint32_t term : index_.terms_of[gene]) {
-        if (counts_[term] != UINT32_MAX) result.genes[counts_[term]++] = gene;
+        if (places_[term] != unlisted) result.genes[places_[term]++] = gene;
       }
     }
+    for (std::size_t rank = 0; rank < q.size(); ++rank) places_[ranked_[rank].second] = unlisted;
   }
 
   const TermIndex& index_;
   const Hypergeometric& draws_;
   double log10_max_q_;
   std::size_t query_size_ = SIZE_MAX;
-  std::vector<std::uint32_t> counts_;
-  std::vector<std::vector<double>> tails_;  ///< by term size and overlap
-  std::vector<std::uint32_t> least_overlaps_;
+  std::vector<std::int32_t> missing_;  ///< per term, the hits that it lacks to its least overlap
+  std::vector<std::uint32_t> candidates_;
+  std::vector<std::uint32_t> places_;  ///< per listed term, where its next gene goes
+  std::vector<Tails> tails_;           ///< by term size
+  std::vector<std::int32_t> least_overlaps_;
+  std::vector<std::uint32_t> with_no_hit_;  ///< the terms that need none, as when max_q is 1
   std::vector<std::pair<double, std::uint32_t>> ranked_;
 };
 
@@ -177,8 +209,10 @@ std::vector<Enrichment> test_queries(std::vector<GeneList> queries, const TermIn
 
   const Hypergeometric draws(index.universe);
   std::vector<Enrichment> results(queries.size());
+  tbb::enumerable_thread_specific<TermTester> testers(
+      [&] { return TermTester(index, draws, options.max_q); });
   for_each_part(order.size(), 64, [&](std::size_t begin, std::size_t end) {
-    TermTester tester(index, draws, options.max_q);
+    TermTester& tester = testers.local();
     for (const std::size_t set : std::span(order).subspan(begin, end - begin)) {
       results[set] = tester.test(queries[set]);
       // Writing takes as much again for each term.

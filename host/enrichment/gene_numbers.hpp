@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <unordered_map>
+
 #include <vector>
 
 namespace binet {
@@ -26,14 +26,16 @@ class GeneNumbers {
   [[nodiscard]] const std::vector<std::string>& spellings() const { return spellings_; }
 
  private:
-  struct Hash {
-    std::size_t operator()(const std::string& gene) const;
-  };
-  struct Equal {
-    bool operator()(const std::string& a, const std::string& b) const;
+  /// Open addressing: a library asks for a million genes, most of which are absent.
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = absent;
   };
 
-  std::unordered_map<std::string, std::uint32_t, Hash, Equal> numbers_;
+  [[nodiscard]] std::size_t slot_of(const std::string& gene, std::uint32_t hash) const;
+  void rebuild();
+
+  std::vector<Slot> slots_ = std::vector<Slot>(64);
   std::vector<std::string> spellings_;
 };
 

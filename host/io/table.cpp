@@ -1,9 +1,10 @@
 #include "io/table.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -31,19 +32,55 @@ void append_encoded(std::string_view id, TextBuffer& out) {
 
 LineFormatter cell_formatter(const Integers& cells, char /*list_separator*/) {
   return [&](std::size_t row, TextBuffer& out) {
-    fmt::format_to(fmt::appender(out), FMT_COMPILE("{}"), cells(row));
+    const fmt::format_int text(cells(row));
+    out.append(text.data(), text.data() + text.size());
   };
+}
+
+/// Printing is most of a table's time, and tables of tests repeat their values.
+class RealCache {
+ public:
+  template <class Print>
+  void append(double value, TextBuffer& out, const Print& print) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    Entry& entry = entries_[(bits * 0x9E3779B97F4A7C15) >> 52];
+    if (entry.bits != bits || entry.length == 0) {
+      entry.bits = bits;
+      entry.length = print(value, entry.text) - entry.text.data();
+    }
+    const std::size_t end = out.size() + entry.length;
+    out.resize(out.size() + entry.text.size());
+    std::ranges::copy(entry.text, out.end() - entry.text.size());
+    out.resize(end);
+  }
+
+  using Text = std::array<char, 23>;
+
+ private:
+  struct Entry {
+    std::uint64_t bits = 0;
+    Text text{};
+    std::uint8_t length = 0;
+  };
+  std::vector<Entry> entries_ = std::vector<Entry>(1 << 12);
+};
+
+char* print_real(double value, RealCache::Text& text) {
+  if (std::isnan(value)) return std::ranges::copy(missing, text.data()).out;
+  if (std::isinf(value))
+    return std::ranges::copy(std::string_view(value > 0 ? "Inf" : "-Inf"), text.data()).out;
+  return std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr;
+}
+
+char* print_probability(double log10, RealCache::Text& text) {
+  if (!(log10 <= -300)) return print_real(std::pow(10.0, log10), text);
+  return text.data() + probability(log10, digits).copy(text.data(), text.size());
 }
 
 LineFormatter cell_formatter(const Reals& cells, char /*list_separator*/) {
   return [&](std::size_t row, TextBuffer& out) {
-    const double value = cells(row);
-    if (std::isnan(value)) return out.append(missing);
-    if (std::isinf(value)) return out.append(std::string_view(value > 0 ? "Inf" : "-Inf"));
-    std::array<char, 32> text{};
-    out.append(
-        text.data(),
-        std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr);
+    thread_local RealCache cache;
+    cache.append(cells(row), out, print_real);
   };
 }
 
@@ -56,8 +93,8 @@ LineFormatter cell_formatter(const Texts& cells, char /*list_separator*/) {
 
 LineFormatter cell_formatter(const Probabilities& cells, char /*list_separator*/) {
   return [&](std::size_t row, TextBuffer& out) {
-    const double log10 = cells.log10(row);
-    out.append(std::isnan(log10) ? std::string(missing) : probability(log10, digits));
+    thread_local RealCache cache;
+    cache.append(cells.log10(row), out, print_probability);
   };
 }
 

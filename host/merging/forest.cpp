@@ -122,7 +122,7 @@ std::span<Forest::Bound> Forest::bound_unions(std::uint32_t a, std::size_t count
 
 void Forest::cross_weights(std::uint32_t a, std::span<float> weights) const {
   using Lanes = Eigen::Array<float, panel_width, 1>;
-  constexpr std::size_t least_shared_work = 1 << 17;
+  constexpr std::size_t least_shared_work = 1 << 18;
   const std::size_t length = 2 * samples_;
   std::vector<float> crossed(length);
   for (std::size_t i = 0; i < length; ++i)

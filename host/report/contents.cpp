@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
 #include "core/numbers.hpp"
+#include "core/wording.hpp"
 #include "io/stored_table.hpp"
 #include "stats/tails.hpp"
 
@@ -49,11 +50,22 @@ std::string term_label(const std::string& name, const std::string& description) 
   const bool accession = colon != std::string::npos && parse_number(name.substr(colon + 1));
   if (accession && !description.empty()) return description;
   std::string label = name;
-  const auto only = [&](char mark) {
-    return label.find(' ') == std::string::npos && std::ranges::count(label, mark) > 0;
+  const auto joined_by = [&](char mark) {
+    return name.find(' ') == std::string::npos && std::ranges::count(name, mark) > 0;
   };
-  if (only('_')) std::ranges::replace(label, '_', ' ');
-  if (only('-')) std::ranges::replace(label, '-', ' ');
+  if (!joined_by('_')) {
+    if (joined_by('-')) std::ranges::replace(label, '-', ' ');
+    return label;
+  }
+  // MSigDB writes in capitals. Short words and those with digits are mostly symbols, and keep them.
+  label.clear();
+  for (const auto part : std::views::split(name, '_')) {
+    const std::string word(part.begin(), part.end());
+    const bool symbol = (word.size() <= 4 && word != "VIA" && word != "LATE") ||
+                        word.find_first_of("0123456789") != std::string::npos;
+    label += (label.empty() ? "" : " ") + (symbol ? word : lowercase(word));
+  }
+  label[0] = name[0];
   return label;
 }
 

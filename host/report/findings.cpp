@@ -11,11 +11,12 @@
 namespace binet {
 namespace {
 
-std::string listed(const std::vector<std::string>& items) {
-  constexpr std::size_t most = 9;
-  if (items.size() <= most) return fmt::to_string(fmt::join(items, "; "));
-  return fmt::format("{}; and {} more", fmt::join(std::span(items).first(most), "; "),
-                     grouped(items.size() - most));
+std::vector<std::string> first_few(std::vector<std::string> items) {
+  constexpr std::size_t most = 10;
+  if (items.size() <= most) return items;
+  items[most - 1] = fmt::format("and {} more", grouped(items.size() - most + 1));
+  items.resize(most);
+  return items;
 }
 
 std::size_t figure(const RunRecord& record, std::string_view name) {
@@ -54,11 +55,12 @@ void add_mining(const RunRecord& record, Findings& findings) {
                      grouped(figure(record, "seeds")), approximate(chance))});
   }
   if (const std::size_t lone = figure(record, "kept_from_one_patient"); lone > 0) {
-    findings.warnings.push_back(
-        {fmt::format("A single patient makes {} of the {}.", grouped(lone), counted(kept, "BiNet")),
-         "That patient supplies over half of the correlation, so the BiNet may describe one tumor "
-         "and "
-         "not the disease. The tables mark these."});
+    findings.warnings.push_back({fmt::format("One patient dominates in {} of the {}.",
+                                             grouped(lone), counted(kept, "BiNet")),
+                                 "In each, a single patient supplies over half of the correlation, "
+                                 "so the BiNet may describe one tumor "
+                                 "and "
+                                 "not the disease. The tables mark these."});
   }
 }
 
@@ -108,8 +110,8 @@ class SurvivalWriter {
     findings_.results.push_back(
         {fmt::format("Some {}s separate patients by outcome, in {} of {}.", noun_, parts.size(),
                      counted(survival_.cohorts.size(), "cohort")),
-         fmt::format("Allowing for the number of tests (q < {}), in {}.", survival_.alpha,
-                     listed(parts))});
+         fmt::format("These have q < {}, which allows for the number of tests:", survival_.alpha),
+         first_few(parts)});
   }
 
   void add_no_hits() {
@@ -125,9 +127,10 @@ class SurvivalWriter {
     findings_.results.push_back(
         {fmt::format("No {} is significant for outcome, once the number of tests is allowed for.",
                      noun_),
-         fmt::format("None has q < {}. In {}. Either there is no effect, or the events are too few "
-                     "to show it.",
-                     survival_.alpha, listed(parts))});
+         fmt::format(
+             "None has q < {}. Either there is no effect, or the events are too few to show it.",
+             survival_.alpha),
+         first_few(parts)});
   }
 
   void add_validation() {
@@ -144,30 +147,31 @@ class SurvivalWriter {
         tried += std::isnan(screen.validations[set].concordance) ? 0 : 1;
         held += groups.log10_p < bar && groups.hazard_ratio > 1 ? 1 : 0;
       }
-      return tried == 0 ? "" : fmt::format("{} of {}", grouped(held), grouped(tried));
+      return tried == 0 ? ""
+                        : fmt::format("{} of {} hold, in the same direction", grouped(held),
+                                      grouped(tried));
     });
     if (parts.empty()) return;
     findings_.results.push_back(
         {fmt::format("The risk rules from {} were tried on other patients.", survival_.train),
-         fmt::format("Of those with p < {} there, so many hold in the same direction in {}. The "
-                     "{}s overlap, "
-                     "and so these are not independent confirmations.",
-                     survival_.alpha, listed(parts), noun_)});
+         fmt::format(
+             "The {}s overlap, and so do not confirm each other. Of those with p < {} there:",
+             noun_, survival_.alpha),
+         first_few(parts)});
   }
 
   void add_doubts() {
     const auto like_random = by_cohort([](const Tally& tally, const CohortScreen&, const Cohort&) {
       return !random_sets_give_half(tally.significant, tally.expected)
                  ? ""
-                 : fmt::format("{} against {}", approximate(tally.expected),
+                 : fmt::format("{} random hits against {}", approximate(tally.expected),
                                grouped(tally.significant));
     });
     if (!like_random.empty()) {
       findings_.warnings.push_back(
           {fmt::format("Random gene sets give at least half as many hits as the {}s.", noun_),
-           fmt::format("In {}. A small p alone says little there; look at a set's place among the "
-                       "random ones.",
-                       listed(like_random))});
+           "A small p alone says little here. Look at a set's place among the random ones.",
+           first_few(like_random)});
     }
     const auto like_shuffles =
         by_cohort([&](const Tally& tally, const CohortScreen& screen, const Cohort&) {
@@ -177,16 +181,18 @@ class SurvivalWriter {
                      : "";
         });
     if (!like_shuffles.empty()) {
-      findings_.warnings.push_back(
-          {"Shuffled outcomes often give as many hits.",
-           fmt::format("In {}. Take the hits there for chance.", listed(like_shuffles))});
+      findings_.warnings.push_back({"Shuffled outcomes often give as many hits.",
+                                    "Take the hits of these cohorts for chance.",
+                                    first_few(like_shuffles)});
     }
   }
 
   void add_untested(bool some_tested) {
     const auto parts = by_cohort([&](const Tally& tally, const CohortScreen&, const Cohort&) {
       const std::size_t left = contents_.screened_sets.size() - tally.tested;
-      return left == 0 ? "" : grouped(left);
+      return left == 0
+                 ? ""
+                 : fmt::format("{} of {}", grouped(left), grouped(contents_.screened_sets.size()));
     });
     std::string example;
     for (const CohortScreen& screen : survival_.result.screens) {
@@ -199,7 +205,7 @@ class SurvivalWriter {
     (some_tested ? findings_.warnings : findings_.results)
         .push_back({some_tested ? fmt::format("Some {}s could not be tested.", noun_)
                                 : fmt::format("No {} could be tested for outcome.", noun_),
-                    fmt::format("In {}. The first reason given is: {}.", listed(parts), example)});
+                    fmt::format("Each has its reason, such as: {}.", example), first_few(parts)});
   }
 
   const Contents& contents_;
@@ -222,17 +228,17 @@ void add_merging(const Contents& contents, const RunRecord& record, Findings& fi
   for (std::size_t i = 0; i < merged.members.size(); ++i) {
     const auto best = std::ranges::find(contents.terms, merged.macros.name(i), &ShownTerm::set);
     if (best != contents.terms.end())
-      themes.push_back(fmt::format("{} ({})", best->label, best->set));
+      themes.push_back(fmt::format("{}: {}", best->set, best->label));
   }
   findings.results.push_back(
       {fmt::format("The {} merge into {}.", counted(merged.leaves.size(), "BiNet"),
                    counted(merged.members.size(), "macro network")),
-       themes.empty() ? "" : fmt::format("Their leading terms are {}.", listed(themes))});
+       themes.empty() ? "" : "The term that each is richest in:", first_few(themes)});
   if (const auto lone = std::ranges::count_if(merged.macros.networks, rests_on_one_patient);
       lone > 0) {
     findings.warnings.push_back(
-        {fmt::format("A single patient makes {} of the macro networks.", lone),
-         "Their terms may describe that one tumor."});
+        {fmt::format("One patient dominates in {} of the macro networks.", lone),
+         "The terms of such a network may describe one tumor. Table 2 marks it."});
   }
 }
 
@@ -263,9 +269,10 @@ void add_connectors(const Contents& contents, Findings& findings) {
           {"No connector was found.", "No outside gene interacts with two genes of a set."});
     return;
   }
+  // q holds within a set, and this is the best of all sets.
   const ShownConnector& best = set->connectors[0];
   findings.results.push_back(
-      {best.log10_q < log10_level
+      {best.log10_q + std::log10(static_cast<double>(contents.connections.size())) < log10_level
            ? fmt::format("{} ties the genes of {} together.", best.gene, set->set)
            : "No connector stands out from chance.",
        fmt::format("{} interacts with {} genes of {}, among its {} partners in all (q = {}).",

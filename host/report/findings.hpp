@@ -11,6 +11,7 @@ namespace binet {
 struct Statement {
   std::string lead;
   std::string detail;
+  std::vector<std::string> items = {};
 };
 
 struct Findings {

@@ -22,7 +22,8 @@ constexpr std::size_t heat_map_side = 60;
 
 PageJson statements(const std::vector<Statement>& list) {
   PageJson json = PageJson::array();
-  for (const auto& [lead, detail] : list) json.push_back({{"lead", lead}, {"detail", detail}});
+  for (const auto& [lead, detail, items] : list)
+    json.push_back({{"lead", lead}, {"detail", detail}, {"items", items}});
   return json;
 }
 

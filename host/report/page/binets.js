@@ -150,9 +150,9 @@ function showBinet(panel, binet) {
   panel.selectAll("*").remove();
   panel.append("h3").text(binet.name);
   const about = [
-    `${count(binet.tumor.length)} tumor and ${count(binet.stroma.length)} stroma rows, ${
-      count(binet.genes)
-    } distinct genes, density ${fixed(binet.density)}.`,
+    `Tumor genes: ${count(binet.tumor.length)}. Stroma genes: ${
+      count(binet.stroma.length)
+    }. Density: ${fixed(binet.density)}.`,
   ];
   const [own] = termsOf(binet.name);
   const [inherited] = termsOf(`Macro${binet.macro}`);
@@ -181,6 +181,9 @@ function showBinet(panel, binet) {
   genes.append("p").text(`Stroma: ${binet.stroma.join(", ")}`);
   if (binet.tests.length === 0) return;
   panel.append("h3").text(`Outcome by ${binet.name}`);
+  panel.append("p").attr("class", "muted").text(
+    "The hazard ratio is that of the high-risk group over the low. Ticks are censored patients.",
+  );
   survivalFigures(panel, binet);
 }
 

@@ -26,13 +26,17 @@ function layOutTree(nodes) {
 function dendrogram(parent, openBinet) {
   const nodes = data.tree;
   const roots = layOutTree(nodes);
+  // Paul Tol's muted colours, which are also safe for colour-blind readers.
   const palette = [
-    colours.blue,
-    colours.orange,
-    colours.green,
-    colours.purple,
-    colours.sky,
-    colours.vermilion,
+    "#332288",
+    "#ddcc77",
+    "#117733",
+    "#cc6677",
+    "#88ccee",
+    "#882255",
+    "#44aa99",
+    "#999933",
+    "#aa4499",
   ];
   const colourOf = new Map(roots.map((root, i) => [root.macro, palette[i % palette.length]]));
   const cut =
@@ -50,7 +54,7 @@ function dendrogram(parent, openBinet) {
   const y = d3.scaleLinear([1, Math.min(cut, nodes[0].density) - 0.01], [bottom, top]).nice();
   axis(svg, d3.axisLeft(y).tickFormat((value) => fixed(value, 1)).ticks(8), left, 0);
   upright(svg, 12, (top + bottom) / 2, "Density of the union");
-  const thickness = Math.max(0.5, Math.min(2, 400 / nodes[0].size));
+  const thickness = Math.max(0.7, Math.min(2, 400 / nodes[0].size));
   for (const node of nodes) {
     const colour = colourOf.get(node.macro) ?? colours.ink;
     const [at, level] = [x(node.x).toFixed(1), y(node.density).toFixed(1)];

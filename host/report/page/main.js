@@ -15,6 +15,9 @@ function summarySection() {
     const items = column.selectAll("div").data(data[id]).join("div").attr("class", "statement");
     items.append("strong").text((statement) => statement.lead);
     items.append("span").text((statement) => statement.detail);
+    items.append("ul").selectAll("li").data((statement) => statement.items).join("li").text((
+      item,
+    ) => item);
   }
   if (data.omitted.length) {
     d3.select("#summary").append("p").attr("id", "omitted").attr("class", "muted").style(

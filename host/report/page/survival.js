@@ -131,6 +131,13 @@ function drawRandomSets(svg, test, left, right, line) {
   );
 }
 
+const chosenNote = /(; )?chosen after seeing outcomes in .*/;
+
+/** Without what the figure itself says. */
+function noteOf(test) {
+  return test.note.replace(chosenNote, "");
+}
+
 function testCaption(set, test) {
   const parts = [`${count(test.found)} of ${count(set.genes)} genes measured.`];
   if (test.adjustedHr !== null) {
@@ -148,7 +155,7 @@ function testCaption(set, test) {
         (p === null ? "." : `, hazard ratio ${fixed(ratio)}, p = ${probability(p)}.`),
     );
   }
-  if (test.note) parts.push(`Note: ${test.note}.`);
+  if (noteOf(test)) parts.push(`Note: ${noteOf(test)}.`);
   return parts.join(" ");
 }
 
@@ -172,13 +179,16 @@ export function survivalFigures(parent, set, title = set.name) {
       "bold",
     );
     label(svg, left, 28, shortened(title, 46));
+    if (chosenNote.test(test.note)) {
+      label(svg, left + 8, 184, "Set chosen after seeing outcomes").attr("font-style", "italic");
+    }
     drawCurves(svg, cohort, test, left, right);
     if (test.random !== null) drawRandomSets(svg, test, left, right, 340);
   });
   tests.forEach((test, i) => {
     if (test.p === null) {
       parent.append("p").attr("class", "muted").text(
-        `Not tested in ${data.cohorts[i].name}: ${test.note}.`,
+        `Not tested in ${data.cohorts[i].name}: ${noteOf(test)}.`,
       );
     }
   });
