@@ -11,6 +11,7 @@
 
 #include "binet/data.hpp"
 #include "binet/progress.hpp"
+#include "common/boost.hpp"
 #include "common/edge_floor.hpp"
 #include "common/growth.hpp"
 #include "common/split.hpp"
@@ -102,6 +103,52 @@ class CohortKernels {
                                    Progress& progress) = 0;
 };
 
+/// The correlations of all genes with all, in host memory.
+struct Gram {
+  const float* values;
+  std::size_t genes;
+  std::size_t stride;
+
+  [[nodiscard]] std::span<const float> row(std::size_t gene) const {
+    return {values + (gene * stride), genes};
+  }
+};
+
+/// What the host knows at the start of a round, for each network or each network's genes in turn.
+struct Round {
+  std::span<const PriorTable> priors;
+  std::span<const Standing> standings;
+  std::span<const Move> moves;  ///< with a step of 0 in the first round
+  bool all_threads = true;      ///< false while other objects keep the threads busy
+};
+
+/// Boosts a batch of networks over equally many genes. One thread at a time may call an object.
+class BoostKernels {
+ public:
+  BoostKernels() = default;
+  BoostKernels(const BoostKernels&) = delete;
+  BoostKernels& operator=(const BoostKernels&) = delete;
+  virtual ~BoostKernels() = default;
+
+  /// Takes the Gram matrices of a new batch, within BoostCapacity, and makes each gene its own
+  /// residual. The networks may differ in their numbers of samples.
+  virtual void start(std::span<const Profiles> networks) = 0;
+
+  /// Of the batch's first network. It holds until the next batch starts.
+  virtual Gram gram() = 0;
+
+  /// Applies each target's move, and then finds the other gene with the greatest posterior().
+  virtual void round(const Round& round, std::span<Pick> picks) = 0;
+};
+
+/// What keeps a device busy with boosting.
+struct BoostCapacity {
+  std::size_t objects;     ///< of BoostKernels, each on a thread of its own
+  std::size_t networks;    ///< in a batch
+  std::size_t host_bytes;  ///< for each network in a batch
+  std::size_t gram_bytes;  ///< of host memory, for gram() with no rounds
+};
+
 class Backend {
  public:
   Backend() = default;
@@ -119,6 +166,11 @@ class Backend {
   /// The cohort's arrays, in host memory, and the back end outlive the result.
   virtual std::unique_ptr<CohortKernels> load_cohort(const CohortView& cohort,
                                                      std::size_t host_bytes) = 0;
+
+  virtual BoostCapacity boost_capacity(std::size_t genes, std::size_t samples) = 0;
+
+  /// For two genes or more. The back end outlives the result.
+  virtual std::unique_ptr<BoostKernels> open_boost(std::size_t genes) = 0;
 };
 
 }  // namespace binet

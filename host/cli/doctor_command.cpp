@@ -55,7 +55,8 @@ class DoctorCommand final : public Command {
   void check(std::string_view name, const Open& open) {
     try {
       const std::unique_ptr<Backend> backend = open();
-      for (const Work work : {Work::mining, Work::survival}) check_against_cpu(*backend, work);
+      for (const Work work : {Work::mining, Work::survival, Work::networks})
+        check_against_cpu(*backend, work);
       report_ += fmt::format("  {}: ok\n", name);
     } catch (const std::runtime_error& error) {
       report_ += fmt::format("  {}: FAILED: {}\n", name, error.what());

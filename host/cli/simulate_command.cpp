@@ -4,7 +4,9 @@
 #include "binet/simulate.hpp"
 #include "cli/command.hpp"
 #include "cli/job.hpp"
+#include "cli/netsam_commands.hpp"
 #include "core/wording.hpp"
+#include "io/network_results.hpp"
 #include "io/results.hpp"
 #include "io/survival_results.hpp"
 
@@ -100,10 +102,68 @@ class SimulateCohortCommand final : public Command {
   CohortSimulation simulation_;
 };
 
+class SimulateNetworkCommand final : public Command {
+ public:
+  [[nodiscard]] Description describe() const override {
+    return {.name = "simulate network",
+            .summary = "Simulate a scale-free gene network, and optionally rewired hubs in cases",
+            .out =
+                "Folder for expression.tsv and truth.tsv; with two groups, also clinical.tsv and "
+                "rewired.tsv",
+            .positional = ""};
+  }
+
+  Options options() override {
+    return {
+        count("genes", simulation_.genes, "Genes"),
+        count("samples", simulation_.samples, "Samples; with two groups, cases"),
+        count("edges", simulation_.edges, "Regulations; 0 for 2.5 to a gene"),
+        number("variation", simulation_.variation, "Of each gene's own, on its range of 0 to 1"),
+        number("noise", simulation_.noise, "Of measurement, in standard deviations of the signal"),
+        count("controls", simulation_.controls,
+              "Samples of a second group; with --hubs, 0 for as many as cases"),
+        count("hubs", simulation_.hubs, "Genes that gain targets in the cases"),
+        count("hub-targets", simulation_.hub_targets, "Targets that each gains"),
+        number("correlation", simulation_.correlation, "Of a hub with each of those"),
+        number("differential", simulation_.differential, "Share of genes whose mean differs"),
+        number("shift", simulation_.shift, "Of those genes in the cases, in log2 units"),
+    };
+  }
+
+  std::string run(const Invocation& invocation) override {
+    simulation_.seed = invocation.common.seed;
+    validate(simulation_);
+    Job job(invocation);
+    require_room(simulation_.genes, simulation_.samples + simulation_.control_count(), job);
+    job.progress().begin("simulate", 0);
+    const SimulatedNetwork network = simulate_network(simulation_);
+    job.progress().begin("write", 0);
+    write_simulated_network(job.output(), network);
+    job.finish();
+    std::string summary = fmt::format("Simulated {} x {}, with {} in truth.tsv.\n",
+                                      counted(simulation_.genes, "gene"),
+                                      counted(network.expression.samples.size(), "sample"),
+                                      counted(network.truth.size(), "edge"));
+    if (simulation_.control_count() > 0) {
+      summary +=
+          fmt::format("{} have group=case in clinical.tsv, and the {} of rewired.tsv.\n",
+                      counted(simulation_.samples, "sample"), counted(simulation_.hubs, "hub"));
+    }
+    return summary;
+  }
+
+ private:
+  NetworkSimulation simulation_;
+};
+
 }  // namespace
 
 std::unique_ptr<Command> simulate_cohort_command() {
   return std::make_unique<SimulateCohortCommand>();
+}
+
+std::unique_ptr<Command> simulate_network_command() {
+  return std::make_unique<SimulateNetworkCommand>();
 }
 
 std::unique_ptr<Command> simulate_pair_command() { return std::make_unique<SimulatePairCommand>(); }

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "binet/network.hpp"
 #include "binet/prepare.hpp"
 #include "binet/simulate.hpp"
 #include "binet/survive.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "netsam/boosting.hpp"
 
 namespace binet {
 namespace {
@@ -88,11 +90,30 @@ void check_mining(Backend& backend) {
   require_same(found.grown == expected.grown, backend, "BiNets");
 }
 
+/// The Gram matrix, and every pick of a few rounds under the prior.
+std::vector<double> boosting_on(Backend& backend) {
+  Progress silent;
+  const Profiles profiles =
+      prepare_network(simulate_network({.genes = 141, .samples = 21}).expression, silent).profiles;
+  const auto kernels = backend.open_boost(profiles.rows);
+  const std::vector<Regressions> fits = boost_networks(
+      *kernels, {&profiles, 1}, {.steps = 5, .step_size = 0.5, .stop = Stop::fixed}, true, silent);
+  std::vector<double> figures;
+  for (const Term& term : fits[0].terms)
+    figures.insert(figures.end(), {static_cast<double>(term.source), term.coefficient});
+  const Gram gram = kernels->gram();
+  for (std::size_t gene = 0; gene < gram.genes; ++gene)
+    figures.insert(figures.end(), gram.row(gene).begin(), gram.row(gene).end());
+  return figures;
+}
+
 }  // namespace
 
 void check_against_cpu(Backend& backend, Work work) {
   if (work == Work::mining) return check_mining(backend);
-  require_same(screen_on(backend) == screen_on(*cpu::open_backend("portable")), backend, "splits");
+  const auto figures_on = work == Work::survival ? screen_on : boosting_on;
+  require_same(figures_on(backend) == figures_on(*cpu::open_backend("portable")), backend,
+               work == Work::survival ? "splits" : "networks");
 }
 
 }  // namespace binet

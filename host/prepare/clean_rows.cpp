@@ -17,16 +17,17 @@
 namespace binet {
 namespace {
 
-constexpr std::array<std::string_view, 7> reasons = {"",
+constexpr std::array<std::string_view, 8> reasons = {"",
                                                      "no gene in the annotation",
                                                      "over 20% missing",
                                                      "constant",
                                                      "under the variance filter",
                                                      "explained by the covariates",
-                                                     "not its gene's most variable row"};
+                                                     "not its gene's most variable row",
+                                                     "constant in one group"};
 
 /// Moves the chosen samples to the front of `stored`, and fills their gaps with the median.
-CleanRow clean_row(std::span<double> stored, std::span<const std::size_t> columns,
+CleanRow clean_row(std::span<double> stored, std::span<const std::size_t> columns, Gaps gaps,
                    std::vector<double>& scratch) {
   constexpr double least_squares = 1e-200;
   scratch.resize(columns.size());
@@ -42,8 +43,10 @@ CleanRow clean_row(std::span<double> stored, std::span<const std::size_t> column
   }
   const bool constant = std::ranges::adjacent_find(scratch, std::not_equal_to()) == scratch.end();
   if (row.gaps > 0) {
-    std::ranges::replace_if(row.values, is_gap, median(scratch));
+    const double filling = median(scratch);
     scratch.assign(row.values.begin(), row.values.end());
+    std::ranges::replace_if(scratch, is_gap, filling);
+    if (gaps == Gaps::fill) std::ranges::copy(scratch, row.values.begin());
   }
   centre(scratch);
   row.squares = inner_product(scratch, scratch);
@@ -53,9 +56,10 @@ CleanRow clean_row(std::span<double> stored, std::span<const std::size_t> column
 
 }  // namespace
 
-CleanRows::CleanRows(Expression expression, std::span<const std::size_t> columns)
+CleanRows::CleanRows(Expression expression, std::span<const std::size_t> columns, Gaps gaps)
     : rows(expression.rows.size()),
       scale(resolve_scale(expression)),
+      scale_stated(expression.scale != Scale::automatic),
       storage_(std::move(expression)) {
   const std::vector<std::uint32_t> order = canonical_rows(storage_);
   ids = distinct_ids(storage_, order);
@@ -69,7 +73,7 @@ CleanRows::CleanRows(Expression expression, std::span<const std::size_t> columns
     std::vector<double> scratch;
     for (std::size_t i = begin; i < end; ++i) {
       rows[i] = genes[i].empty() ? CleanRow{.values = {}, .fate = Fate::no_gene}
-                                 : clean_row(storage_.row(order[i]), columns, scratch);
+                                 : clean_row(storage_.row(order[i]), columns, gaps, scratch);
     }
   });
 }
@@ -80,6 +84,23 @@ std::vector<std::uint32_t> CleanRows::used() const {
     if (rows[i].fate == Fate::used) positions.push_back(i);
   }
   return positions;
+}
+
+std::vector<std::uint32_t> CleanRows::choose_row_of_each_gene() {
+  std::vector<std::uint32_t> order = used();
+  std::ranges::stable_sort(order, [&](std::uint32_t a, std::uint32_t b) {
+    const auto by_gene = genes[a] <=> genes[b];
+    return by_gene != 0 ? by_gene < 0 : rows[a].squares > rows[b].squares;
+  });
+  std::vector<std::uint32_t> chosen;
+  for (const std::uint32_t row : order) {
+    if (!chosen.empty() && genes[chosen.back()] == genes[row]) {
+      rows[row].fate = Fate::not_chosen;
+    } else {
+      chosen.push_back(row);
+    }
+  }
+  return chosen;
 }
 
 std::string CleanRows::account(const std::string& source, std::vector<Dropped>& dropped) const {
@@ -105,7 +126,7 @@ std::string CleanRows::account(const std::string& source, std::vector<Dropped>& 
   const std::size_t left = used().size();
   if (left == 0) throw InputError(fmt::format("{}: no row is left{}", storage_.source, text));
   return fmt::format("{}: scale {} ({}); using {} of {}{}", source, name_of(scale),
-                     storage_.scale == Scale::automatic ? "detected" : "stated", grouped(left),
+                     scale_stated ? "stated" : "detected", grouped(left),
                      counted(rows.size(), "row"), text);
 }
 

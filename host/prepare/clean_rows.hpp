@@ -18,8 +18,11 @@ enum class Fate : std::uint8_t {
   constant,
   least_variable,
   explained,
-  not_chosen
+  not_chosen,
+  constant_in_group
 };
+
+enum class Gaps : std::uint8_t { fill, keep };
 
 struct CleanRow {
   std::span<double> values;  ///< of the chosen samples
@@ -32,9 +35,12 @@ struct CleanRow {
 /// Later steps may change a row's values and fate.
 class CleanRows {
  public:
-  CleanRows(Expression expression, std::span<const std::size_t> columns);
+  CleanRows(Expression expression, std::span<const std::size_t> columns, Gaps gaps = Gaps::fill);
 
   [[nodiscard]] std::vector<std::uint32_t> used() const;
+
+  /// Keeps each gene's most variable row in use, and returns those in the order of their genes.
+  std::vector<std::uint32_t> choose_row_of_each_gene();
 
   /// Lists each dropped or filled row, and returns a line for the log. No row left is an
   /// InputError.
@@ -45,6 +51,7 @@ class CleanRows {
   std::vector<std::string> genes;  ///< empty where a row has none
   std::vector<std::string> samples;
   Scale scale;
+  bool scale_stated;
 
  private:
   Expression storage_;

@@ -1,12 +1,11 @@
 #include "prepare/tissue.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 
-#include "common/large_vector.hpp"
 #include "core/parallel.hpp"
 #include "prepare/clean_rows.hpp"
+#include "prepare/profiles.hpp"
 #include "stats/rows.hpp"
 
 namespace binet {
@@ -30,26 +29,8 @@ void adjust_rows(std::span<CleanRow> rows, Method method, const CovariateSpace& 
       if (method == Method::spearman) replace_by_midranks(row.values, order);
       centre(row.values);
       if (!covariates.regress_out(row.values)) row.fate = Fate::explained;
-      row.squares = inner_product(row.values, row.values);
     }
   });
-}
-
-Profiles make_profiles(std::span<const CleanRow> rows, std::span<const std::uint32_t> used,
-                       bool negate) {
-  Profiles profiles{.rows = used.size(), .samples = rows[used[0]].values.size(), .values = {}};
-  profiles.values = large_vector<std::int32_t>(profiles.rows * profiles.stride());
-  const double unit = std::ldexp(negate ? -1 : 1, Profiles::fraction_bits);
-  for_each_part(used.size(), 64, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      const CleanRow& row = rows[used[index]];
-      const double factor = unit / std::sqrt(row.squares);
-      std::ranges::transform(row.values, profiles.row(index), [&](double value) {
-        return static_cast<std::int32_t>(std::lrint(value * factor));
-      });
-    }
-  });
-  return profiles;
 }
 
 }  // namespace
@@ -66,7 +47,11 @@ PreparedTissue prepare_tissue(Expression expression, const TissuePlan& plan,
   Tissue& tissue = prepared.tissue;
   tissue.scale = matrix.scale;
   tissue.samples = std::move(matrix.samples);
-  tissue.profiles = make_profiles(matrix.rows, used, plan.negate);
+  tissue.profiles = make_profiles(
+      used.size(), tissue.samples.size(), [&](std::size_t row, std::span<double> out) {
+        std::ranges::transform(matrix.rows[used[row]].values, out.begin(),
+                               [&](double value) { return plan.negate ? -value : value; });
+      });
   for (const std::uint32_t i : used) {
     tissue.ids.push_back(std::move(matrix.ids[i]));
     prepared.genes.push_back(std::move(matrix.genes[i]));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <numeric>
 
@@ -35,6 +36,29 @@ double inner_product(std::span<const double> a, std::span<const double> b) {
 void centre(std::span<double> values) {
   const double mean = sum(values) / static_cast<double>(values.size());
   for (double& value : values) value -= mean;
+}
+
+void standardise(std::span<double> values) {
+  const Moments moments = moments_of(values);
+  const double factor =
+      moments.squares > 0 ? std::sqrt(static_cast<double>(moments.count) / moments.squares) : 0;
+  for (double& value : values) value = (value - moments.mean) * factor;
+}
+
+Moments moments_of(std::span<const double> values) {
+  const auto is_known = [](double value) { return !std::isnan(value); };
+  const auto first = std::ranges::find_if(values, is_known);
+  if (first == values.end()) return {};
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(values, is_known));
+  const auto from = [&](std::size_t i, double origin) {
+    return is_known(values[i]) ? values[i] - origin : 0;
+  };
+  const double mean =
+      *first + (sum_of(values.size(), [&](std::size_t i) { return from(i, *first); }) /
+                static_cast<double>(count));
+  return {.count = count, .mean = mean, .squares = sum_of(values.size(), [&](std::size_t i) {
+                                          return from(i, mean) * from(i, mean);
+                                        })};
 }
 
 double median(std::span<double> values) {

@@ -21,7 +21,7 @@ struct DeviceRequest {
   std::string simd = "auto";    ///< auto, avx512, avx2, sse4 or portable
 };
 
-enum class Work : std::uint8_t { mining, survival };
+enum class Work : std::uint8_t { mining, survival, networks };
 
 /// Throws InputError if the request is malformed, and std::runtime_error if it needs a missing GPU.
 void validate(const DeviceRequest& request);

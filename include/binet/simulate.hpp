@@ -60,4 +60,44 @@ void validate(const CohortSimulation& options);
 /// patients, whose hazard is higher.
 SimulatedCohort simulate_cohort(const CohortSimulation& options);
 
+struct NetworkSimulation {
+  std::size_t genes = 200;
+  std::size_t samples = 100;  ///< with two groups, the cases
+  std::size_t edges = 0;      ///< 0 for 2.5 to a gene
+  double variation = 0.15;    ///< of each gene's own, on its range of 0 to 1; its targets see it
+  double noise = 0.5;         ///< of measurement, in standard deviations of each gene's signal
+  /// A second group comes with controls, or with hubs; then 0 means as many as cases.
+  std::size_t controls = 0;
+  std::size_t hubs = 0;  ///< that gain targets in the cases
+  std::size_t hub_targets = 10;
+  double correlation = 0.7;   ///< of a hub with each of those
+  double differential = 0.5;  ///< the share of genes that shift; hubs and targets always do
+  double shift = 2;           ///< up or down in the cases, in log2 units
+  std::uint64_t seed = 1;
+
+  [[nodiscard]] std::size_t control_count() const {
+    return controls == 0 && hubs > 0 ? samples : controls;
+  }
+};
+
+/// Rows of the matrix.
+struct Regulation {
+  std::uint32_t regulator;
+  std::uint32_t target;
+  int sign;  ///< -1 for a repressor
+};
+
+struct SimulatedNetwork {
+  /// With two groups, its clinical table has `group` (case or control) and `case` (1 or 0).
+  Expression expression;
+  std::vector<Regulation> truth;    ///< the network of all samples
+  std::vector<Regulation> rewired;  ///< in the cases only, hub by hub
+};
+
+/// Throws InputError if the options cannot be met.
+void validate(const NetworkSimulation& options);
+
+/// Steady states of Hill kinetics on a network grown by preferential attachment, on a log2 scale.
+SimulatedNetwork simulate_network(const NetworkSimulation& options);
+
 }  // namespace binet

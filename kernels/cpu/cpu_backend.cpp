@@ -14,6 +14,7 @@
 
 #include "binet/error.hpp"
 #include "common/large_vector.hpp"
+#include "cpu/cpu_boost.hpp"
 #include "cpu/cpu_cohort.hpp"
 #include "cpu/simd.hpp"
 
@@ -166,6 +167,14 @@ class CpuBackend final : public Backend {
   std::unique_ptr<CohortKernels> load_cohort(const CohortView& cohort,
                                              std::size_t host_bytes) override {
     return cpu::load_cohort(simd_, cohort, host_bytes);
+  }
+
+  BoostCapacity boost_capacity(std::size_t genes, std::size_t samples) override {
+    return cpu::boost_capacity(genes, samples);
+  }
+
+  std::unique_ptr<BoostKernels> open_boost(std::size_t genes) override {
+    return cpu::open_boost(simd_, genes);
   }
 
  private:

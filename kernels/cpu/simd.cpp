@@ -10,6 +10,7 @@
 // The kernels must follow it.
 #include <hwy/highway.h>
 
+#include "cpu/boost-inl.hpp"
 #include "cpu/correlate-inl.hpp"
 #include "cpu/grow-inl.hpp"
 #include "cpu/split-inl.hpp"
@@ -21,7 +22,9 @@ SimdKernels kernels(std::string_view name) {
           .correlate = correlate,
           .collect_edges = collect_edges,
           .make_grower = make_grower,
-          .make_lloyd = make_lloyd};
+          .make_lloyd = make_lloyd,
+          .gram = gram,
+          .pick_sources = pick_sources};
 }
 
 }  // namespace binet::cpu::HWY_NAMESPACE

@@ -9,6 +9,7 @@
 
 #include "backend.hpp"
 #include "common/neighbours.hpp"
+#include "cpu/cpu_boost.hpp"
 #include "cpu/edge_collector.hpp"
 #include "cpu/splitter.hpp"
 
@@ -34,6 +35,8 @@ struct SimdKernels {
                         EdgeCollector& collector, Progress& progress);
   std::unique_ptr<Grower> (*make_grower)(const GraphView& graph);
   std::unique_ptr<Lloyd> (*make_lloyd)(std::uint32_t entries);
+  void (*gram)(const Profiles& profiles, float* out, std::size_t stride);
+  void (*pick_sources)(const BoostRound& round, std::size_t first_target, std::size_t end);
 };
 
 /// The ones that this processor runs, fastest first.

@@ -5,9 +5,10 @@
 namespace binet::cuda {
 namespace {
 
-std::size_t tile_side(ProfileView tumor, ProfileView stroma, std::size_t bytes) {
+std::size_t tile_side(ProfileView tumor, ProfileView stroma, std::size_t bytes,
+                      std::size_t longest) {
   // Thousands of blocks for the product, and few enough tiles that waiting on each costs nothing.
-  std::size_t side = 8192;
+  std::size_t side = std::min<std::size_t>(8192, longest);
   const auto bytes_at = [&](std::size_t length) {
     const std::size_t rows = std::min<std::size_t>(length, tumor.rows);
     const std::size_t columns = std::min<std::size_t>(length, stroma.rows);
@@ -21,19 +22,22 @@ std::size_t tile_side(ProfileView tumor, ProfileView stroma, std::size_t bytes) 
 }  // namespace
 
 TiledProduct::TiledProduct(const Blas& blas, ProfileView tumor, ProfileView stroma,
-                           std::size_t bytes)
+                           std::size_t bytes, std::size_t longest_side)
     : blas_(blas),
       tumor_(tumor),
       stroma_(stroma),
-      tile_rows_(std::min<std::size_t>(tumor.rows, tile_side(tumor, stroma, bytes))),
-      tile_columns_(std::min<std::size_t>(stroma.rows, tile_side(tumor, stroma, bytes))),
+      tile_rows_(std::min<std::size_t>(tumor.rows, tile_side(tumor, stroma, bytes, longest_side))),
+      tile_columns_(
+          std::min<std::size_t>(stroma.rows, tile_side(tumor, stroma, bytes, longest_side))),
       rows_(tile_rows_ * tumor.stride),
       columns_(tile_columns_ * stroma.stride),
       weights_(tile_rows_ * tile_columns_) {}
 
-Tile TiledProduct::compute(std::size_t first_row, std::size_t end_row, std::size_t first_column) {
+Tile TiledProduct::compute(std::size_t first_row, std::size_t end_row, std::size_t first_column,
+                           std::size_t end_column) {
   const std::size_t rows = std::min(tile_rows_, end_row - first_row);
-  const std::size_t columns = std::min(tile_columns_, stroma_.rows - first_column);
+  const std::size_t columns =
+      std::min(tile_columns_, std::min<std::size_t>(stroma_.rows, end_column) - first_column);
   launch(widen_profiles, {.blocks = rows, .threads = row_threads}, tumor_, first_row, rows_.data());
   launch(widen_profiles, {.blocks = columns, .threads = row_threads}, stroma_, first_column,
          columns_.data());

@@ -27,14 +27,17 @@ struct Tally {
 /// Owns the space for one tile. The handle and the profiles, in device memory, outlive it.
 class TiledProduct {
  public:
-  /// Tiles are as large as pays, within about `bytes` of device memory.
-  TiledProduct(const Blas& blas, ProfileView tumor, ProfileView stroma, std::size_t bytes);
+  /// Tiles are as large as pays, within about `bytes` of device memory and `longest_side`.
+  TiledProduct(const Blas& blas, ProfileView tumor, ProfileView stroma, std::size_t bytes,
+               std::size_t longest_side = SIZE_MAX);
 
   [[nodiscard]] std::size_t tile_rows() const { return tile_rows_; }
   [[nodiscard]] std::size_t tile_columns() const { return tile_columns_; }
 
-  /// The tile that starts here and ends by `end_row`. It holds until the next call.
-  Tile compute(std::size_t first_row, std::size_t end_row, std::size_t first_column);
+  /// The tile that starts here and ends by `end_row` and `end_column`. It holds until the next
+  /// call.
+  Tile compute(std::size_t first_row, std::size_t end_row, std::size_t first_column,
+               std::size_t end_column = SIZE_MAX);
 
   /// Fills `out`, on the host, with whole rows of correlations from `first_row` on.
   void correlate(std::size_t first_row, std::span<float> out);

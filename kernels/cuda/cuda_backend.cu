@@ -1,9 +1,11 @@
 #include "cuda/cuda_backend.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
 #include "cuda/blas.hpp"
+#include "cuda/boost.hpp"
 #include "cuda/correlate.hpp"
 #include "cuda/graph.hpp"
 #include "cuda/grow.hpp"
@@ -119,6 +121,24 @@ class CudaCohort final : public CohortKernels {
   DeviceCohort cohort_;
 };
 
+class CudaBoost final : public BoostKernels {
+ public:
+  CudaBoost(int index, const Blas& blas, std::size_t genes) : index_(index), boost_(blas, genes) {}
+
+  void start(std::span<const Profiles> networks) override { selected().start(networks); }
+  Gram gram() override { return selected().gram(); }
+  void round(const Round& round, std::span<Pick> picks) override { selected().round(round, picks); }
+
+ private:
+  DeviceBoost& selected() {
+    select_device(index_);
+    return boost_;
+  }
+
+  int index_;
+  DeviceBoost boost_;
+};
+
 class CudaBackend final : public Backend {
  public:
   CudaBackend(int index, const cudaDeviceProp& properties)
@@ -131,8 +151,7 @@ class CudaBackend final : public Backend {
   std::unique_ptr<PairKernels> load_pair(const Profiles& tumor, const Profiles& stroma,
                                          std::size_t /*host_bytes*/) override {
     select_with_room((tumor.values.size() + stroma.values.size()) * sizeof(std::int32_t));
-    if (!blas_) blas_ = std::make_unique<Blas>();
-    return std::make_unique<CudaPair>(index_, multiprocessors_, *blas_, tumor, stroma);
+    return std::make_unique<CudaPair>(index_, multiprocessors_, blas(), tumor, stroma);
   }
 
   std::unique_ptr<CohortKernels> load_cohort(const CohortView& cohort,
@@ -141,12 +160,33 @@ class CudaBackend final : public Backend {
     return std::make_unique<CudaCohort>(index_, multiprocessors_, cohort);
   }
 
+  BoostCapacity boost_capacity(std::size_t genes, std::size_t samples) override {
+    const std::size_t each = DeviceBoost::bytes_for(genes, samples);
+    select_with_room(each);
+    // Enough that a round outlasts its copies and its launch.
+    const std::size_t busy = std::size_t{multiprocessors_ * 1024U} / genes;
+    return {.objects = 1,
+            .networks = std::max<std::size_t>(1, std::min(busy, free_device_bytes() / 2 / each)),
+            .host_bytes = 0,
+            .gram_bytes = genes * padded_genes(genes) * sizeof(float)};
+  }
+
+  std::unique_ptr<BoostKernels> open_boost(std::size_t genes) override {
+    select_device(index_);
+    return std::make_unique<CudaBoost>(index_, blas(), genes);
+  }
+
  private:
+  const Blas& blas() {
+    if (!blas_) blas_ = std::make_unique<Blas>();
+    return *blas_;
+  }
+
   void select_with_room(std::size_t bytes) const {
     select_device(index_);
     if (const std::size_t free = free_device_bytes(); bytes > free / 4 * 3) {
       throw std::runtime_error(name() + " has " + std::to_string(free >> 20) +
-                               "M free, too little for profiles of " + std::to_string(bytes >> 20) +
+                               "M free, too little for data of " + std::to_string(bytes >> 20) +
                                "M. Use another --device");
     }
   }

@@ -85,6 +85,14 @@ class DeviceArray {
   std::size_t size_ = 0;
 };
 
+/// Frees before it allocates, and keeps nothing.
+template <class Value>
+void ensure_size(DeviceArray<Value>& array, std::size_t size) {
+  if (array.size() >= size) return;
+  array = DeviceArray<Value>();
+  array = DeviceArray<Value>(size);
+}
+
 struct LaunchShape {
   std::size_t blocks;  ///< at least 1
   unsigned threads;

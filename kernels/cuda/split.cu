@@ -5,14 +5,6 @@
 namespace binet::cuda {
 namespace {
 
-/// Frees before it allocates, and keeps nothing.
-template <class Value>
-void ensure_size(DeviceArray<Value>& array, std::size_t size) {
-  if (array.size() >= size) return;
-  array = DeviceArray<Value>();
-  array = DeviceArray<Value>(size);
-}
-
 std::size_t cell_count(const CohortView& cohort) {
   return std::size_t{cohort.genes} * cohort.patients;
 }

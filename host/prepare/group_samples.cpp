@@ -1,0 +1,209 @@
+#include "prepare/group_samples.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "binet/error.hpp"
+#include "core/wording.hpp"
+#include "prepare/clinical.hpp"
+#include "prepare/pairing.hpp"
+#include "prepare/selection.hpp"
+
+namespace binet {
+namespace {
+
+struct GroupSample {
+  std::string_view id;
+  std::size_t column;
+  std::size_t table_row;
+  std::string_view patient;  ///< empty if unknown
+};
+
+using TwoGroups = std::array<std::vector<GroupSample>, 2>;
+
+class GroupChooser {
+ public:
+  GroupChooser(const ContrastOptions& options, std::vector<Dropped>& dropped, Progress& progress)
+      : options_(options), dropped_(dropped), progress_(progress) {}
+
+  /// Those in the subset, by id.
+  std::vector<GroupSample> eligible(const Expression& matrix, std::size_t first_column) {
+    const Clinical& table = matrix.clinical;
+    const bool needs_table =
+        !options_.cases.empty() || !options_.subset.empty() || !options_.pair_by.empty();
+    const auto selected = Selection(options_.subset, "--subset").evaluate(table, progress_);
+    const Clinical::Column* patients =
+        options_.pair_by.empty() ? nullptr : &require_column(table, options_.pair_by, "--pair-by");
+    SampleColumns table_rows;
+    for (const std::string& id : table.samples) table_rows.emplace(id, table_rows.size());
+
+    std::vector<GroupSample> samples;
+    std::size_t in_table = 0;
+    for (const auto& [id, column] : filled_columns(options_.name, matrix, dropped_, progress_)) {
+      GroupSample sample{.id = id, .column = first_column + column, .table_row = 0, .patient = id};
+      if (needs_table) {
+        const auto row = table_rows.find(id);
+        if (row == table_rows.end()) {
+          leave(sample, "no row in the clinical table");
+          continue;
+        }
+        ++in_table;
+        sample.table_row = row->second;
+        if (const std::optional<bool> verdict = selected[row->second]; verdict != true) {
+          leave(sample, verdict ? "no place in the subset" : "no value for the subset");
+          continue;
+        }
+      }
+      if (patients != nullptr) sample.patient = patients->cells[sample.table_row];
+      samples.push_back(sample);
+    }
+    if (samples.empty()) refuse_nobody(matrix, in_table);
+    return samples;
+  }
+
+  TwoGroups by_conditions(const Expression& matrix) {
+    const Clinical& table = matrix.clinical;
+    const auto is_case = Selection(options_.cases, "--case").evaluate(table, progress_);
+    const auto is_control = Selection(options_.controls, "--control").evaluate(table, progress_);
+    const std::vector<GroupSample> samples = eligible(matrix, 0);
+    TwoGroups groups;
+    std::vector<std::string> in_both;
+    for (const GroupSample& sample : samples) {
+      const bool case_holds = is_case[sample.table_row] == true;
+      const bool control_holds = options_.controls.empty() ? is_case[sample.table_row] == false
+                                                           : is_control[sample.table_row] == true;
+      if (case_holds && control_holds) in_both.emplace_back(sample.id);
+      if (case_holds || control_holds) {
+        groups[case_holds ? 0 : 1].push_back(sample);
+      } else {
+        leave(sample, "no place in either group");
+      }
+    }
+    if (!in_both.empty()) {
+      throw InputError(
+          fmt::format("--case and --control both hold for {}: {}. Make them exclude each other",
+                      counted(in_both.size(), "sample"), examples(in_both)));
+    }
+    if (groups[0].empty()) {
+      throw InputError(fmt::format(
+          "--case {} matches nobody: 0 cases and {} among {}. Compare it with the values in the "
+          "clinical table{}",
+          shown(options_.cases), counted(groups[1].size(), "control"),
+          counted(samples.size(), "sample"), options_.subset.empty() ? "" : ", or widen --subset"));
+    }
+    return groups;
+  }
+
+  void report_left_out() {
+    for (const auto& [reason, columns] : left_out_)
+      leave_out(options_.name, columns, reason, dropped_, progress_);
+  }
+
+ private:
+  void leave(const GroupSample& sample, const std::string& reason) {
+    left_out_[reason].emplace(sample.id, sample.column);
+  }
+
+  [[noreturn]] void refuse_nobody(const Expression& matrix, std::size_t in_table) const {
+    if (in_table > 0) {
+      throw InputError(fmt::format("--subset {} matches nobody among {}", shown(options_.subset),
+                                   counted(in_table, "sample")));
+    }
+    throw InputError(fmt::format(
+        "no common samples: {} has {}, and the clinical table has {}. Their ids must be equal; if "
+        "the matrix has its samples in rows, add --transpose",
+        matrix.source, examples(matrix.samples, 3), examples(matrix.clinical.samples, 3)));
+  }
+
+  const ContrastOptions& options_;
+  std::vector<Dropped>& dropped_;
+  Progress& progress_;
+  std::map<std::string, SampleColumns> left_out_;
+};
+
+/// Names each listed control's patient after its case, and leaves the others without one.
+void apply_listed_pairs(std::span<const SamplePair> pairs, std::vector<GroupSample>& controls) {
+  for (GroupSample& control : controls) control.patient = {};
+  for (const SamplePair& pair : pairs) {
+    const auto control = std::ranges::lower_bound(controls, pair.stroma, {}, &GroupSample::id);
+    if (control == controls.end() || control->id != pair.stroma) continue;
+    if (!control->patient.empty() && control->patient != pair.tumor) {
+      throw InputError(fmt::format("--pairs joins {} to both {} and {}; keep one of them",
+                                   shown(control->id), shown(control->patient), shown(pair.tumor)));
+    }
+    control->patient = pair.tumor;
+  }
+}
+
+std::vector<Groups::Twins> find_twins(const TwoGroups& groups) {
+  std::array<SampleColumns, 2> patients;
+  std::size_t position = 0;
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const GroupSample& sample : groups[side]) {
+      if (!sample.patient.empty() && !patients[side].emplace(sample.patient, position).second) {
+        throw InputError(fmt::format(
+            "patient {} has two samples among the {}; keep one of them, as with --subset",
+            shown(sample.patient), side == 0 ? "cases" : "controls"));
+      }
+      ++position;
+    }
+  }
+  std::vector<Groups::Twins> twins;
+  for (const auto& [patient, column] : patients[0]) {
+    if (const auto other = patients[1].find(patient); other != patients[1].end())
+      twins.push_back(
+          {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(other->second)});
+  }
+  return twins;
+}
+
+}  // namespace
+
+std::vector<std::size_t> choose_groups(std::span<const Expression> matrices,
+                                       const ContrastOptions& options, Groups& groups,
+                                       std::vector<Dropped>& dropped, Progress& progress) {
+  const bool by_conditions = !options.cases.empty();
+  if (matrices.size() != (by_conditions ? 1 : 2) || (!by_conditions && !options.controls.empty()))
+    throw InputError("the groups come from one matrix with --case, or from two without it");
+  GroupChooser chooser(options, dropped, progress);
+  TwoGroups samples = by_conditions
+                          ? chooser.by_conditions(matrices[0])
+                          : TwoGroups{chooser.eligible(matrices[0], 0),
+                                      chooser.eligible(matrices[1], matrices[0].samples.size())};
+  chooser.report_left_out();
+  groups.cases = samples[0].size();
+  groups.controls = samples[1].size();
+  const std::string sizes =
+      fmt::format("{} and {}", counted(groups.cases, "case"), counted(groups.controls, "control"));
+  if (std::min(groups.cases, groups.controls) < min_group_samples) {
+    throw InputError(fmt::format(
+        "{}, but each group needs at least {} samples. {}", sizes, min_group_samples,
+        by_conditions ? "Widen --case, --control or --subset" : "Give matrices with more samples"));
+  }
+
+  if (!options.pairs.empty()) apply_listed_pairs(options.pairs, samples[1]);
+  groups.twins = find_twins(samples);
+  if (groups.twins.empty() && !options.pairs.empty()) {
+    throw InputError(
+        fmt::format("--pairs joins no case to a control. It lists the case first, as in {}, {}",
+                    shown(samples[0][0].id), shown(samples[1][0].id)));
+  }
+  progress.note(fmt::format("{}: {}{}", options.name, sizes,
+                            groups.twins.empty()
+                                ? ""
+                                : fmt::format("; labels swap within the {} in both groups",
+                                              counted(groups.twins.size(), "patient"))));
+  std::vector<std::size_t> columns;
+  for (const std::vector<GroupSample>& group : samples) {
+    for (const GroupSample& sample : group) columns.push_back(sample.column);
+  }
+  return columns;
+}
+
+}  // namespace binet
