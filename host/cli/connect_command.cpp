@@ -9,7 +9,7 @@
 #include "cli/set_inputs.hpp"
 #include "core/require.hpp"
 #include "core/wording.hpp"
-#include "io/annotation_results.hpp"
+#include "io/connector_results.hpp"
 #include "io/interactions.hpp"
 #include "io/stored_survival.hpp"
 #include "survival/sets.hpp"

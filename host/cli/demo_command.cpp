@@ -5,8 +5,10 @@
 
 #include "cli/command.hpp"
 #include "cli/study.hpp"
+#include "core/wording.hpp"
 #include "io/documents.hpp"
 #include "io/simulated_study.hpp"
+#include "io/stored_netsam.hpp"
 #include "io/stored_networks.hpp"
 #include "io/stored_survival.hpp"
 #include "io/stored_table.hpp"
@@ -82,6 +84,18 @@ std::string annotation_recovery(const SimulatedStudy& study, const fs::path& fol
       named, matches.size(), !connectors.empty() && connectors[0] == study.connector ? 1 : 0);
 }
 
+std::string hub_recovery(const SimulatedStudy& study, const fs::path& folder) {
+  const std::vector<std::string> common = read_netsam(folder / "netsam").hubs.back().set.genes;
+  const auto among = [&](const std::vector<std::string>& genes) -> std::size_t {
+    return std::ranges::count_if(
+        common, [&](const auto& gene) { return std::ranges::count(genes, gene) > 0; });
+  };
+  return fmt::format(
+      "  Hubs called in both cohorts: {} of {}, with {} of their targets and {}\n",
+      among(study.hubs), study.hubs.size(), among(study.hub_targets),
+      counted(common.size() - among(study.hubs) - among(study.hub_targets), "other gene"));
+}
+
 class DemoCommand final : public Command {
  public:
   [[nodiscard]] Description describe() const override {
@@ -108,8 +122,9 @@ class DemoCommand final : public Command {
       data.finish();
     }
     const std::string summary = run_study(simulation.common.out / "demo.toml", invocation, job);
-    const std::string recovery =
-        mining_recovery(study, job.output()) + annotation_recovery(study, job.output());
+    const std::string recovery = mining_recovery(study, job.output()) +
+                                 annotation_recovery(study, job.output()) +
+                                 hub_recovery(study, job.output());
     job.finish();
     return fmt::format("{}\nOf the planted truth:\n{}\nReport: {}\n", summary, recovery,
                        (invocation.common.out / report_name).string());

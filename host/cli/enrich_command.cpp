@@ -8,7 +8,7 @@
 #include "cli/set_inputs.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "io/annotation_results.hpp"
+#include "io/enrichment_results.hpp"
 #include "survival/sets.hpp"
 
 namespace binet::cli {
@@ -47,6 +47,34 @@ struct Queries {
   std::vector<SetCollection> collections;
   std::vector<std::size_t> first;
   std::vector<bool> sided;
+};
+
+/// The best terms of the genes that a report draws, whatever their q.
+struct Pathways {
+  Pathways(std::span<const SetSource> sources, std::span<const Library> libraries,
+           EnrichOptions options) {
+    constexpr std::size_t most_of_a_library = 10;
+    std::vector<SetCollection> collections;
+    for (const SetSource& source : sources) {
+      if (source.drawn)
+        collections.push_back({.sets = {*source.drawn}, .universe = source.whole.universe});
+    }
+    if (collections.empty()) return;
+    options.max_q = 1;
+    Progress silent;
+    result = enrich(collections, libraries, options, silent);
+    for (std::size_t i = 0; i < collections.size(); ++i) {
+      for (Enrichment& test : result.tests[i][0]) {
+        std::erase_if(test.terms, [](const EnrichedTerm& term) { return term.overlap < 2; });
+        test.terms.resize(std::min(test.terms.size(), most_of_a_library));
+      }
+      enriched.sets.push_back({collections[i].sets[0].name, Side::both, result.tests[i][0]});
+    }
+    enriched.genes = result.genes;
+  }
+
+  EnrichResult result;
+  EnrichedSets enriched;
 };
 
 /// A library that knows none of many genes names them in another way.
@@ -116,7 +144,8 @@ class EnrichCommand final : public Command {
     require_common_genes(queries, sets, libraries);
 
     job.progress().begin("write", 0);
-    write_enrichment_results(job.output(), sets, libraries, result.genes);
+    const Pathways pathways(sources, libraries, enrich_);
+    write_enrichment_results(job.output(), {sets, result.genes}, pathways.enriched, libraries);
     std::size_t rows = 0;
     std::vector<std::string_view> enriched;
     for (const EnrichedSet& set : sets) {

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/job.hpp"
 #include "core/numbers.hpp"
+#include "core/require.hpp"
 #include "core/wording.hpp"
 #include "io/stored_graphs.hpp"
 
@@ -42,10 +43,11 @@ class ExportCommand final : public Command {
 
   Options options() override {
     return {
-        required(path("from", from_, "Folder from binet mine, merge or run")),
+        required(path("from", from_, "Folder from binet mine, merge, netsam, network or run")),
         choice("format", format_, format_names, "auto goes by the ending of --out"),
         text("binet", binet_, "The number of a BiNet"),
         text("macro", macro_, "The number of a macro network"),
+        text("cohort", cohort_, "The name of a netSAM cohort, if there are several"),
         number("min-weight", min_weight_, "Leave out the edges under this weight"),
     };
   }
@@ -84,9 +86,23 @@ class ExportCommand final : public Command {
     return files_of_result(from_ / command).empty() ? from_ : from_ / command;
   }
 
+  [[nodiscard]] Graph differential_graph() const {
+    const StoredNetsam stored = read_netsam(stage("netsam"));
+    std::vector<std::string> names;
+    for (const StoredContrast& cohort : stored.cohorts) names.push_back(cohort.contrast.name);
+    const std::string name = cohort_.empty() && names.size() == 1 ? names[0] : cohort_;
+    require_cohort("--cohort", name, names);
+    return graph_of(stored.cohorts[std::ranges::find(names, name) - names.begin()], min_weight_);
+  }
+
   [[nodiscard]] Graph read_graph() const {
-    if (binet_.empty() == macro_.empty())
-      throw InputError("name one network, with --binet N or --macro N");
+    const int named =
+        (binet_.empty() ? 0 : 1) + (macro_.empty() ? 0 : 1) + (cohort_.empty() ? 0 : 1);
+    const std::string source = read_run_record(from_).command;
+    if (named == 0 && source == "network") return read_learned_graph(from_, min_weight_);
+    if (named != 1 && (named > 1 || source != "netsam"))
+      throw InputError("name one network, with --binet N, --macro N or --cohort NAME");
+    if (binet_.empty() && macro_.empty()) return differential_graph();
     const std::string command = binet_.empty() ? "merge" : "mine";
     const StoredNetworks stored = read_networks(stage(command), command, WithProfiles::yes);
     return graph_of(stored,
@@ -99,6 +115,7 @@ class ExportCommand final : public Command {
   GraphFormat format_ = GraphFormat::by_name;
   std::string binet_;
   std::string macro_;
+  std::string cohort_;
   std::optional<double> min_weight_;
 };
 

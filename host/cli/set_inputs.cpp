@@ -19,7 +19,7 @@ std::vector<GeneSet> read_set_file(const std::string& option, const std::filesys
 }
 
 std::vector<SetSource> read_set_sources(std::span<const std::string> places,
-                                        const std::filesystem::path& universe, bool with_sides,
+                                        const std::filesystem::path& universe, bool for_enrichment,
                                         Job& job) {
   std::vector<std::string> listed;
   if (!universe.empty()) {
@@ -31,7 +31,7 @@ std::vector<SetSource> read_set_sources(std::span<const std::string> places,
   for (const std::string& place : places) {
     std::vector<SetSource> found(1);
     if (std::filesystem::is_directory(place)) {
-      found = read_stored_sets(place, with_sides);  // which may rightly be empty
+      found = read_stored_sets(place, for_enrichment);  // which may rightly be empty
       job.use_result("sets", place);
     } else {
       found[0].whole.sets = read_set_file("sets", place, job);

@@ -17,7 +17,7 @@ std::vector<GeneSet> read_set_file(const std::string& option, const std::filesys
 
 /// A file's sets have no universe. The genes in `universe`, if it is given, replace every source's.
 std::vector<SetSource> read_set_sources(std::span<const std::string> places,
-                                        const std::filesystem::path& universe, bool with_sides,
+                                        const std::filesystem::path& universe, bool for_enrichment,
                                         Job& job);
 
 std::vector<SetCollection> whole_sets(std::span<const SetSource> sources);

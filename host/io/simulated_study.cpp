@@ -29,7 +29,7 @@ expression = "cohort1.tsv"
 clinical = "clinical1.tsv"
 
 [[survive.cohort]]
-name = "Validation"
+name = "Replication"
 expression = "cohort2.tsv"
 clinical = "clinical2.tsv"
 
@@ -43,6 +43,19 @@ library = ["pathways.gmt"]
 interactions = "interactions.tsv"
 best-in = "Discovery"
 top = 3
+
+[netsam]
+expression = "contrast.tsv"
+clinical = "contrast_clinical.tsv"
+case = "case=1"
+
+[[netsam.cohort]]
+name = "North"
+subset = "site=north"
+
+[[netsam.cohort]]
+name = "South"
+subset = "site=south"
 )";
 
 void write_plain_sets(const std::filesystem::path& file, std::span<const GeneSet> sets) {
@@ -60,6 +73,8 @@ void write_simulated_study(const std::filesystem::path& folder, const SimulatedS
     write_matrix_text(folder / fmt::format("cohort{}.tsv", i + 1), study.cohorts[i]);
     write_tsv(folder, clinical_table(fmt::format("clinical{}", i + 1), study.cohorts[i].clinical));
   }
+  write_matrix_text(folder / "contrast.tsv", study.contrast);
+  write_tsv(folder, clinical_table("contrast_clinical", study.contrast.clinical));
   write_plain_sets(folder / "signature.gmt", {&study.signature, 1});
   write_plain_sets(folder / "pathways.gmt", study.library);
   TableOf edges("interactions", study.interactions);

@@ -1,5 +1,10 @@
 #include "io/stored_graphs.hpp"
 
+#include <cmath>
+#include <map>
+
+#include "io/stored_table.hpp"
+
 namespace binet {
 
 Graph graph_of(const StoredNetworks& stored, std::size_t index, std::optional<double> min_weight) {
@@ -30,6 +35,50 @@ Graph graph_of(const StoredNetworks& stored, std::size_t index, std::optional<do
     }
   }
   graph.node_figures.emplace_back("mean_weight", std::move(means));
+  return graph;
+}
+
+Graph graph_of(const StoredContrast& cohort, std::optional<double> min_weight) {
+  Graph graph{.name = cohort.contrast.name, .nodes = {}, .node_figures = {}, .edges = {}};
+  for (const char* name :
+       {"log2_fold_change", "degree", "rewiring", "p", "q", "generank", "hub", "signature"})
+    graph.node_figures.emplace_back(name, std::vector<double>());
+  for (std::size_t i = 0; i < cohort.network.genes.size(); ++i) {
+    const NetworkGene& gene = cohort.network.genes[i];
+    graph.nodes.push_back({cohort.gene(i), cohort.gene(i), cohort.gene(i), ""});
+    auto column = graph.node_figures.begin();
+    for (const double figure :
+         {cohort.contrast.tests[cohort.contrast.differential[i]].log2_fold_change,
+          static_cast<double>(gene.degree), gene.rewiring, gene.p, std::pow(10.0, gene.log10_q),
+          gene.generank, gene.hub ? 1.0 : 0.0, gene.signature ? 1.0 : 0.0})
+      (column++)->second.push_back(figure);
+  }
+  for (const DifferentialEdge& edge : cohort.network.edges) {
+    const double weight = edge.case_score - edge.control_score;
+    if (std::abs(weight) >= min_weight.value_or(0))
+      graph.edges.push_back({edge.a, edge.b, edge.sign > 0 ? "case-only" : "control-only", weight});
+  }
+  return graph;
+}
+
+Graph read_learned_graph(const std::filesystem::path& folder, std::optional<double> min_weight) {
+  const ResultStore store(folder, "network");
+  Graph graph{.name = "network", .nodes = {}, .node_figures = {}, .edges = {}};
+  std::map<std::string, std::uint32_t> positions;
+  for (const std::string& gene : store.file().read_texts("genes")) {
+    positions[gene] = graph.nodes.size();
+    graph.nodes.push_back({gene, gene, gene, ""});
+  }
+  const StoredTable table(store, "edges", "edge");
+  const std::vector<std::string> a = table.texts("gene_a");
+  const std::vector<std::string> b = table.texts("gene_b");
+  const std::vector<double> edges = table.reals("edge");
+  const std::vector<double> scores = table.reals("score");
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (edges[row] == 0 || (min_weight && scores[row] < *min_weight)) continue;
+    store.require(positions.contains(a[row]) && positions.contains(b[row]), "edges");
+    graph.edges.push_back({positions[a[row]], positions[b[row]], "co-expressed", scores[row]});
+  }
   return graph;
 }
 

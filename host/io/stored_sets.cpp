@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "binet/error.hpp"
+#include "core/wording.hpp"
 #include "io/gene_sets.hpp"
 #include "io/run_record.hpp"
+#include "io/stored_netsam.hpp"
 #include "io/stored_networks.hpp"
 #include "io/stored_table.hpp"
+#include "prepare/genes.hpp"
 
 namespace binet {
 namespace {
@@ -39,9 +42,37 @@ SetSource sided_sets(const std::filesystem::path& folder, std::string_view comma
   return source;
 }
 
+/// Only a network's genes could have become its hubs, and so they are the universe.
+std::vector<SetSource> netsam_sets(const std::filesystem::path& folder, bool for_enrichment) {
+  const StoredNetsam stored = read_netsam(folder);
+  std::vector<SetSource> sources(1);
+  for (const StoredContrast& cohort : stored.cohorts) {
+    SetSource& source = sources.emplace_back();
+    source.whole.universe = cohort.network_genes();
+    const std::vector<std::string> own = distinct_genes(source.whole.universe);
+    std::vector<std::string>& common = sources[0].whole.universe;
+    if (sources.size() == 2) common = source.whole.universe;
+    std::erase_if(common, [&](const auto& gene) {
+      return !std::ranges::binary_search(own, lowercase(gene));
+    });
+    if (!for_enrichment) continue;
+    source.drawn = {.name = cohort.contrast.name, .genes = {}};
+    for (const std::uint32_t gene : cohort.top_genes())
+      source.drawn->genes.push_back(cohort.gene(gene));
+  }
+  for (const auto* list : {&stored.hubs, &stored.signatures}) {
+    for (const auto& [set, cohort] : *list) {
+      if (!set.genes.empty() && (list == &stored.hubs || !for_enrichment))
+        sources[cohort].whole.sets.push_back(set);
+    }
+  }
+  if (sources[0].whole.sets.empty()) sources.erase(sources.begin());
+  return sources;
+}
+
 }  // namespace
 
-std::vector<SetSource> read_stored_sets(const std::filesystem::path& folder, bool with_sides) {
+std::vector<SetSource> read_stored_sets(const std::filesystem::path& folder, bool for_enrichment) {
   const std::vector<std::string> files = files_of_result(folder);
   const auto gmt =
       std::ranges::find_if(files, [](const auto& name) { return name.ends_with(".gmt"); });
@@ -54,7 +85,8 @@ std::vector<SetSource> read_stored_sets(const std::filesystem::path& folder, boo
   }
   const std::string command = read_run_record(folder).command;
   const bool networks = command == "mine" || command == "merge";
-  if (networks && with_sides) return {sided_sets(folder, command)};
+  if (command == "netsam") return netsam_sets(folder, for_enrichment);
+  if (networks && for_enrichment) return {sided_sets(folder, command)};
 
   InputStream stream(folder / *gmt);
   SetSource source{

@@ -16,33 +16,15 @@
 namespace binet {
 namespace {
 
-std::size_t as_count(double value) {
-  return value >= 0 && value < 0x1p53 ? static_cast<std::size_t>(value) : 0;
-}
-
-/// Sets a member of each item from a column.
-template <class Item, class Member>
-void fill_from(const std::vector<double>& cells, std::span<Item* const> items,
-               Member Item::* member) {
-  for (std::size_t row = 0; row < items.size(); ++row) {
-    if constexpr (std::is_same_v<Member, double>) {
-      items[row]->*member = cells[row];
-    } else {
-      items[row]->*member = as_count(cells[row]);
-    }
-  }
-}
-
 /// The columns that tests and validations share.
 template <class Result>
-void read_comparisons(const StoredTable& table, std::span<Result* const> results) {
+void read_comparisons(const StoredTable& table, const std::vector<Result*>& results) {
   std::vector<std::string> notes = table.texts("note");
-  std::vector<Comparison*> list;
+  std::vector<Comparison*> groups;
   for (Result* result : results) {
-    result->note = std::move(notes[list.size()]);
-    list.push_back(&result->groups);
+    result->note = std::move(notes[groups.size()]);
+    groups.push_back(&result->groups);
   }
-  const std::span<Comparison* const> groups(list);
   fill_from(table.reals("n_high"), groups, &Comparison::n_high);
   fill_from(table.reals("n_low"), groups, &Comparison::n_low);
   fill_from(table.reals("chi2"), groups, &Comparison::chi2);
@@ -74,16 +56,15 @@ void read_tests(const ResultStore& store, StoredSurvival& stored) {
 
   const std::vector<double> stable = table.reals("boot_significant");
   const std::vector<double> agreement = table.reals("boot_agreement");
-  std::vector<SurvivalTest*> list;
+  std::vector<SurvivalTest*> tests;
   for (CohortScreen& screen : stored.result.screens) {
     screen.tests.resize(sets);
     for (SurvivalTest& test : screen.tests) {
-      test.bootstrap.significant = stable[list.size()];
-      test.bootstrap.agreement = agreement[list.size()];
-      list.push_back(&test);
+      test.bootstrap.significant = stable[tests.size()];
+      test.bootstrap.agreement = agreement[tests.size()];
+      tests.push_back(&test);
     }
   }
-  const std::span<SurvivalTest* const> tests(list);
   read_comparisons(table, tests);
   fill_from(table.reals("genes_found"), tests, &SurvivalTest::genes_found);
   fill_from(table.log10("q"), tests, &SurvivalTest::log10_q);
@@ -94,14 +75,14 @@ void read_tests(const ResultStore& store, StoredSurvival& stored) {
 
 void read_validations(const ResultStore& store, StoredSurvival& stored) {
   const StoredTable table(store, "validation", "set");
-  std::vector<Validation*> list;
+  std::vector<Validation*> validations;
   for (std::size_t i = 0; i < stored.cohorts.size(); ++i) {
     if (stored.cohorts[i].name == stored.train) continue;
     stored.result.screens[i].validations.resize(stored.result.sets.size());
-    for (Validation& validation : stored.result.screens[i].validations) list.push_back(&validation);
+    for (Validation& validation : stored.result.screens[i].validations)
+      validations.push_back(&validation);
   }
-  store.require(list.size() == table.rows(), "validation");
-  const std::span<Validation* const> validations(list);
+  store.require(validations.size() == table.rows(), "validation");
   read_comparisons(table, validations);
   fill_from(table.reals("concordance"), validations, &Validation::concordance);
 }
@@ -110,12 +91,11 @@ void read_cohort_table(const ResultStore& store, StoredSurvival& stored) {
   const StoredTable table(store, "cohorts", "cohort");
   store.require(table.rows() > 0, "cohorts");
   stored.result.screens.resize(table.rows());
-  std::vector<CohortScreen*> list;
+  std::vector<CohortScreen*> screens;
   for (std::string& name : table.texts("cohort")) {
-    list.push_back(&stored.result.screens[list.size()]);
+    screens.push_back(&stored.result.screens[screens.size()]);
     stored.cohorts.emplace_back().name = std::move(name);
   }
-  const std::span<CohortScreen* const> screens(list);
   fill_from(table.reals("tested"), screens, &CohortScreen::tested);
   fill_from(table.reals("significant"), screens, &CohortScreen::significant);
   fill_from(table.reals("significant_q"), screens, &CohortScreen::discoveries);

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "io/hdf5.hpp"
@@ -68,5 +69,30 @@ class StoredTable {
   std::string prefix_;
   std::size_t rows_;
 };
+
+inline std::size_t as_count(double value) {
+  return value >= 0 && value < 0x1p53 ? static_cast<std::size_t>(value) : 0;
+}
+
+template <class Item>
+std::vector<Item*> pointers_to(std::vector<Item>& items) {
+  std::vector<Item*> pointers;
+  pointers.reserve(items.size());
+  for (Item& item : items) pointers.push_back(&item);
+  return pointers;
+}
+
+/// Sets a member of each item from a column that has a cell for each.
+template <class Item, class Member>
+void fill_from(const std::vector<double>& cells, const std::vector<Item*>& items,
+               Member Item::* member) {
+  for (std::size_t row = 0; row < items.size(); ++row) {
+    if constexpr (std::is_same_v<Member, double>) {
+      items[row]->*member = cells[row];
+    } else {
+      items[row]->*member = static_cast<Member>(as_count(cells[row]));
+    }
+  }
+}
 
 }  // namespace binet

@@ -69,15 +69,13 @@ std::string term_label(const std::string& name, const std::string& description) 
   return label;
 }
 
-void read_terms(const fs::path& folder, Contents& contents) {
+/// By rising p.
+std::vector<ShownTerm> best_terms(const StoredTable& table) {
   constexpr std::size_t most_terms = 6000;
-  const ResultStore store(folder, "enrich");
-  const StoredTable table(store, "enrichment", "overlap");
   const StoredLabels sets = table.labels("set");
   const StoredLabels sides = table.labels("side");
   const StoredLabels libraries = table.labels("library");
   const std::vector<double> p = table.log10("p");
-  contents.all_terms = table.rows();
 
   // The first term of each list, then the second, and so on; BiNets yield to the other sets.
   constexpr std::size_t most_of_a_list = 10;
@@ -102,11 +100,22 @@ void read_terms(const fs::path& folder, Contents& contents) {
   const std::vector<double> sizes = table.reals("term_size");
   const std::vector<double> q = table.log10("q");
   const StoredLists genes = table.lists("genes");
+  std::vector<ShownTerm> terms;
+  terms.reserve(ranked.size());
   for (const auto& [yields, rank, log10_p, row] : ranked) {
-    contents.terms.push_back({sets[row], sides[row], libraries[row], names[row],
-                              term_label(names[row], descriptions[row]), overlaps[row], sizes[row],
-                              log10_p, q[row], genes.texts(row)});
+    terms.push_back({sets[row], sides[row], libraries[row], names[row],
+                     term_label(names[row], descriptions[row]), overlaps[row], sizes[row], log10_p,
+                     q[row], genes.texts(row)});
   }
+  return terms;
+}
+
+void read_terms(const fs::path& folder, Contents& contents) {
+  const ResultStore store(folder, "enrich");
+  const StoredTable table(store, "enrichment", "overlap");
+  contents.all_terms = table.rows();
+  contents.terms = best_terms(table);
+  contents.pathways = best_terms(StoredTable(store, "pathways", "overlap"));
 }
 
 void read_connections(const fs::path& folder, Contents& contents) {
@@ -192,6 +201,7 @@ void read_stage(const fs::path& folder, const std::string& stage, Contents& cont
   if (stage == "mine") contents.mined = read_networks(folder, stage, WithProfiles::yes);
   if (stage == "survive") contents.survival = read_survival(folder);
   if (stage == "merge") contents.merged = read_merge(folder);
+  if (stage == "netsam") contents.netsam = read_netsam(folder);
   if (stage == "enrich") read_terms(folder, contents);
   if (stage == "connect") read_connections(folder, contents);
   if (stage == "survive-connectors") contents.connector_survival = read_survival(folder);

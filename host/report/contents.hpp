@@ -11,6 +11,7 @@
 
 #include "binet/merge.hpp"
 #include "io/run_record.hpp"
+#include "io/stored_netsam.hpp"
 #include "io/stored_networks.hpp"
 #include "io/stored_survival.hpp"
 
@@ -69,7 +70,9 @@ struct Contents {
   std::optional<StoredSurvival> survival;
   std::optional<StoredMerge> merged;
   std::optional<StoredSurvival> connector_survival;
-  std::vector<ShownTerm> terms;  ///< the best few of each set, side and library
+  std::optional<StoredNetsam> netsam;
+  std::vector<ShownTerm> pathways;  ///< of each netSAM cohort's top genes
+  std::vector<ShownTerm> terms;     ///< the best few of each set, side and library
   std::size_t all_terms = 0;
   std::vector<ShownConnection> connections;
   std::string chosen_in;

@@ -11,6 +11,8 @@
 namespace binet {
 namespace {
 
+const double log10_level = std::log10(0.05);
+
 std::vector<std::string> first_few(std::vector<std::string> items) {
   constexpr std::size_t most = 10;
   if (items.size() <= most) return items;
@@ -256,7 +258,6 @@ void add_enrichment(const Contents& contents, const RunRecord& record, Findings&
 }
 
 void add_connectors(const Contents& contents, Findings& findings) {
-  constexpr double log10_level = -1.30103;  // 0.05
   const ShownConnection* set = nullptr;
   for (const ShownConnection& other : contents.connections) {
     if (!other.connectors.empty() &&
@@ -286,6 +287,54 @@ void add_connectors(const Contents& contents, Findings& findings) {
                                            contents.chosen_in)});
 }
 
+std::string genes_in_words(std::span<const std::string> genes) {
+  return genes.empty() ? "none"
+                       : fmt::to_string(fmt::join(first_few({genes.begin(), genes.end()}), ", "));
+}
+
+void add_hubs(const StoredNetsam& netsam, Findings& findings) {
+  std::vector<std::string> items;
+  std::vector<std::string> doubtful;
+  std::size_t firm_cohorts = 0;
+  for (std::size_t i = 0; i < netsam.cohorts.size(); ++i) {
+    const DifferentialNetwork& network = netsam.cohorts[i].network;
+    const std::string& name = netsam.cohorts[i].contrast.name;
+    const std::size_t firm = std::ranges::count_if(network.genes, [](const NetworkGene& gene) {
+      return gene.hub && gene.log10_q < log10_level;
+    });
+    firm_cohorts += firm > 0 ? 1 : 0;
+    const std::string chance =
+        std::isnan(network.expected_hubs)
+            ? ""
+            : fmt::format(", where shuffled labels give {:.1f}", network.expected_hubs);
+    items.push_back(fmt::format("{}: {}{}; {} with q < 0.05", name, counted(network.hubs, "hub"),
+                                chance, firm));
+    if (firm < network.hubs)
+      doubtful.push_back(fmt::format("{}: {} of {}", name, network.hubs - firm, network.hubs));
+  }
+  for (const auto& [set, cohort] : netsam.hubs) {
+    if (cohort == 0) items.push_back("Hubs in every cohort: " + genes_in_words(set.genes));
+  }
+  for (const auto& [set, cohort] : netsam.signatures) {
+    if (cohort == 0 || netsam.cohorts.size() == 1)
+      items.push_back("Signature: " + genes_in_words(set.genes));
+  }
+  findings.results.push_back(
+      {firm_cohorts > 0
+           ? fmt::format("Some genes are wired differently in cases and controls, in {} of {}.",
+                         firm_cohorts, counted(netsam.cohorts.size(), "cohort"))
+           : "No hub stands out from chance, once the number of genes is allowed for.",
+       firm_cohorts > 0
+           ? ""
+           : "Either the groups' networks do not differ, or the samples are too few to show it.",
+       std::move(items)});
+  if (doubtful.empty()) return;
+  findings.warnings.push_back({"Some hubs may be chance.",
+                               "A hub needs only a small p of its own, and many genes were tried. "
+                               "These have q of 0.05 or more:",
+                               first_few(doubtful)});
+}
+
 }  // namespace
 
 Findings findings_of(const Contents& contents) {
@@ -296,6 +345,7 @@ Findings findings_of(const Contents& contents) {
   if (const RunRecord* record = contents.record("enrich"))
     add_enrichment(contents, *record, findings);
   add_connectors(contents, findings);
+  if (contents.netsam) add_hubs(*contents.netsam, findings);
   if (findings.results.empty()) {
     findings.results.push_back({fmt::format("This result of binet {} has nothing to plot.",
                                             contents.records[0].second.command),

@@ -10,7 +10,7 @@
 #include "binet/version.hpp"
 #include "common/log_rank.hpp"
 #include "core/wording.hpp"
-#include "io/annotation_results.hpp"
+#include "io/connector_results.hpp"
 #include "report/findings.hpp"
 #include "report/page_json.hpp"
 
@@ -175,7 +175,7 @@ class PageWriter {
                   {"warnings", statements(findings.warnings)},
                   {"chosenIn", contents.chosen_in},
                   {"heatMapSide", heat_map_side}});
-    for (const char* list : {"omitted", "cohorts", "stages", "macros", "tree"})
+    for (const char* list : {"omitted", "cohorts", "stages", "macros", "tree", "netsam"})
       page_[list] = PageJson::array();
     for (const auto& [stage, record] : contents.records) {
       page_["stages"].push_back({{"name", stage},
@@ -184,6 +184,7 @@ class PageWriter {
     }
     if (contents.survival) tests_.add_cohorts(contents);
     if (contents.merged) add_macros(*contents.merged, page_);
+    if (contents.netsam) add_netsam(contents, page_);
     bytes_ = dumped(page_).size();
   }
 

@@ -32,4 +32,7 @@ std::string base64(std::span<const std::uint8_t> bytes);
 /// Adds "macros" and "tree".
 void add_macros(const StoredMerge& merged, PageJson& page);
 
+/// Adds a cohort after another to "netsam".
+void add_netsam(const Contents& contents, PageJson& page);
+
 }  // namespace binet

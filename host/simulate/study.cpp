@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t study_genes = 2000;
 constexpr std::size_t study_set_size = 20;
 
-enum class StudyDraw : std::uint8_t { spare_genes = 64, terms, interactions };
+enum class StudyDraw : std::uint8_t { spare_genes = 64, terms, interactions, network_terms };
 
 /// Renames a cohort's rows, so that its planted sets become the first genes of `targets`.
 Expression cohort_with(std::span<const GeneSet> targets, std::size_t patients, char letter,
@@ -75,6 +75,32 @@ std::vector<Interaction> simulated_interactions(const SimulatedStudy& study,
   return edges;
 }
 
+/// With terms of its own, of which the first holds the hubs.
+void add_contrast(SimulatedStudy& study, std::uint64_t seed, const RandomStream& random) {
+  constexpr std::size_t terms = 12;
+  SimulatedNetwork network = simulate_network({.samples = 200, .hubs = 6, .seed = seed});
+  Expression& contrast = study.contrast = std::move(network.expression);
+  for (std::string& gene : contrast.rows) gene[0] = 'N';
+  Clinical::Column& site = contrast.clinical.columns.emplace_back();
+  site.name = "site";
+  while (site.cells.size() < contrast.samples.size())
+    site.cells.emplace_back(site.cells.size() % 2 == 0 ? "north" : "south");
+  for (const Regulation& edge : network.rewired) {
+    study.hub_targets.push_back(contrast.rows[edge.target]);
+    if (std::ranges::count(study.hubs, contrast.rows[edge.regulator]) == 0)
+      study.hubs.push_back(contrast.rows[edge.regulator]);
+  }
+  for (std::size_t term = 0; term < terms; ++term) {
+    GeneSet& set = study.library.emplace_back();
+    set.name = fmt::format("TERM:{}", study.library.size());
+    set.description = term == 0 ? "planted pathway of the hubs"
+                                : fmt::format("random pathway {}", study.library.size());
+    if (term == 0) set.genes = study.hubs;
+    for (std::size_t i = 0; i < (term == 0 ? 4 : 40); ++i)
+      set.genes.push_back(contrast.rows[below(contrast.rows.size(), random.block(term, i)[0])]);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> planted_genes(const SimulatedPair& pair, std::size_t binet) {
@@ -112,6 +138,7 @@ SimulatedStudy simulate_study(std::uint64_t seed) {
                    cohort_with(prognostic, 200, 'V', (2 * seed) + 2)};
   study.library = simulated_terms(study.pair, stream(StudyDraw::terms));
   study.interactions = simulated_interactions(study, spare.back(), stream(StudyDraw::interactions));
+  add_contrast(study, seed, stream(StudyDraw::network_terms));
   return study;
 }
 

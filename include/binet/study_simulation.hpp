@@ -18,7 +18,11 @@ struct SimulatedStudy {
   /// Term i holds most of planted BiNet i. The others are random.
   std::vector<GeneSet> library;
   std::vector<Interaction> interactions;
-  std::string connector;  ///< it touches the prognostic BiNets, and little else
+  /// Cases and controls in two cohorts: the clinical columns are case and site.
+  Expression contrast;
+  std::vector<std::string> hubs;
+  std::vector<std::string> hub_targets;  ///< which are rewired too
+  std::string connector;                 ///< it touches the prognostic BiNets, and little else
 };
 
 /// The genes of a planted BiNet, each once.

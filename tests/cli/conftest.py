@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from studies import write_study
 
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("BINET_BUILD", ROOT / "build"))
@@ -90,3 +91,8 @@ def shared():
     if not (folder / "expected").is_dir():
         pytest.skip("BINET_SHARED does not hold the reference data")
     return folder
+
+
+@pytest.fixture
+def study(binet, frames):
+    return write_study(binet.folder, frames)

@@ -3,6 +3,7 @@ import { connectorSection } from "./connectors.js";
 import { d3, data } from "./data.js";
 import { section } from "./layout.js";
 import { macroSection } from "./macros.js";
+import { netsamSection } from "./netsam.js";
 import { cohortSection } from "./survival.js";
 import { termSection } from "./terms.js";
 
@@ -60,5 +61,6 @@ if (data.sets.length) setSection();
 if (data.macros.length) macroSection(openBinet);
 const connected = data.connections.filter((set) => set.connectors.length);
 if (connected.length) connectorSection(connected);
+if (data.netsam.length) netsamSection();
 if (data.terms.length) termSection();
 settingsSection();

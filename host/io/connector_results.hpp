@@ -1,30 +1,14 @@
-// What `enrich` and `connect` write into their result folders, apart from run.json.
+// What `connect` writes into its result folder, apart from run.json.
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "binet/connect.hpp"
-#include "binet/enrich.hpp"
 
 namespace binet {
-
-enum class Side : std::uint8_t { tumor, stroma, both };
-
-/// A set, or one side of it, against each library.
-struct EnrichedSet {
-  std::string name;
-  Side side = Side::both;
-  std::span<const Enrichment> tests;
-};
-
-void write_enrichment_results(const std::filesystem::path& folder,
-                              std::span<const EnrichedSet> sets, std::span<const Library> libraries,
-                              std::span<const std::string> genes);
 
 /// Where the connected sets came from, for the tests of the new ones.
 struct SetOrigin {
