@@ -26,8 +26,11 @@ find_library(HDF5_ARCHIVE NAMES libhdf5_serial.a libhdf5.a HINTS ${HDF5_C_LIBRAR
 find_library(SZ_ARCHIVE libsz.a REQUIRED)
 find_library(AEC_ARCHIVE libaec.a REQUIRED)
 find_library(Z_ARCHIVE libz.a REQUIRED)
+# h5py's compression, which older h5ad files have.
+find_path(LZF_INCLUDE lzf.h PATH_SUFFIXES liblzf REQUIRED)
+find_library(LZF_LIBRARY lzf REQUIRED)
 add_library(binet_hdf5 INTERFACE)
-target_include_directories(binet_hdf5 SYSTEM INTERFACE ${HDF5_C_INCLUDE_DIRS})
+target_include_directories(binet_hdf5 SYSTEM INTERFACE ${HDF5_C_INCLUDE_DIRS} ${LZF_INCLUDE})
 target_link_libraries(binet_hdf5 INTERFACE
-  ${HDF5_ARCHIVE} ${SZ_ARCHIVE} ${AEC_ARCHIVE} ${Z_ARCHIVE}
+  ${HDF5_ARCHIVE} ${SZ_ARCHIVE} ${AEC_ARCHIVE} ${Z_ARCHIVE} ${LZF_LIBRARY}
   ${HDF5_C_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "binet/error.hpp"
 #include "cli/command.hpp"
+#include "cli/import_summary.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "core/wording.hpp"
@@ -14,52 +14,53 @@
 namespace binet::cli {
 namespace {
 
-std::string clinical_in_words(const Expression& matrix) {
-  const Clinical& clinical = matrix.clinical;
-  const std::set<std::string_view> known(clinical.samples.begin(), clinical.samples.end());
-  const std::size_t covered = std::ranges::count_if(
-      matrix.samples, [&](const std::string& id) { return known.contains(id); });
-  if (covered == 0) {
-    throw InputError(fmt::format(
-        "no common samples: {} has {}, and the clinical table has {}. If the matrix has its "
-        "samples in rows, add --transpose",
-        matrix.source, examples(matrix.samples, 3), examples(clinical.samples, 3)));
+/// A matrix whose scale is unknown is still described, so that the user can tell which it is.
+Scale scale_to_report(const Expression& matrix, const std::string& description) {
+  try {
+    return resolve_scale(matrix);
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}\n{}", error.what(), description.substr(0, description.size() - 1)));
   }
-  return fmt::format(", {} for {}", counted(clinical.columns.size(), "clinical column"),
-                     counted(covered, "sample"));
 }
 
 class ImportCommand final : public Command {
  public:
   [[nodiscard]] Description describe() const override {
-    return {.name = "import",
-            .summary = "Store a matrix, its genes and its clinical table as one .h5 data set",
-            .out = "File to write",
-            .positional = "expression"};
+    return {
+        .name = "import",
+        .summary = "Describe a matrix, and store it with its genes and clinical table as one .h5",
+        .out = "File to write",
+        .positional = "expression"};
   }
 
   Options options() override {
     Options options = settings_.options();
     options.insert(options.begin(),
-                   required(path("expression", file_, "Matrix: TSV, CSV or gzip")));
+                   required(path("expression", file_, fmt::format("Matrix: {}", matrix_formats))));
     return options;
   }
 
   std::string run(const Invocation& invocation) override {
     Job job(invocation, StagedOutput::Kind::data_set);
     const Expression matrix = std::move(read_matrices({{"expression", file_}}, settings_, job)[0]);
-    std::string summary =
-        fmt::format("Imported {} x {}, scale {}", counted(matrix.rows.size(), "row"),
-                    counted(matrix.samples.size(), "sample"), name_of(resolve_scale(matrix)));
+    const std::string description = describe_matrix(matrix);
+    std::string summary = fmt::format(
+        "Imported {} x {}, scale {}", counted(matrix.rows.size(), "row"),
+        counted(matrix.samples.size(), "sample"), name_of(scale_to_report(matrix, description)));
     if (!matrix.genes.empty()) {
       const std::size_t without = std::ranges::count_if(matrix.genes, &std::string::empty);
       summary += fmt::format(", genes for {}", counted(matrix.genes.size() - without, "row"));
     }
-    if (!matrix.clinical.columns.empty()) summary += clinical_in_words(matrix);
+    if (!matrix.clinical.columns.empty()) {
+      summary +=
+          fmt::format(", {} for {}", counted(matrix.clinical.columns.size(), "clinical column"),
+                      counted(samples_with_facts(matrix), "sample"));
+    }
     job.progress().begin("write", 0);
     write_data_set(job.output(), matrix);
     job.finish();
-    return summary + ".\n";
+    return summary + ".\n" + description;
   }
 
  private:

@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <span>
 
+#include "binet/error.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "io/hdf5.hpp"
 #include "io/matrix.hpp"
 #include "io/side_tables.hpp"
+#include "prepare/join_clinical.hpp"
 #include "prepare/scaling.hpp"
 
 namespace binet::cli {
@@ -19,7 +22,7 @@ namespace {
 constexpr std::array<std::string_view, 2> method_names = {"pearson", "spearman"};
 
 /// For the progress bar; 0 if unknown. It also finds a missing file before any is read.
-std::uint64_t expected_bytes(const std::vector<MatrixFile>& files) {
+std::uint64_t expected_bytes(std::span<const MatrixFile> files) {
   double total = 0;
   bool known = true;
   for (const MatrixFile& file : files) {
@@ -52,12 +55,23 @@ void attach_side_tables(std::vector<Expression>& matrices, const MatrixSettings&
         });
     for (Expression& matrix : matrices) annotation.apply(matrix);
   }
-  if (!settings.clinical.empty()) {
-    const Clinical clinical = job.read("clinical", settings.clinical, [&](InputStream& stream) {
-      return read_clinical(stream, ids_of(matrices, &Expression::samples), job.progress());
-    });
-    for (Expression& matrix : matrices) matrix.clinical = clinical;
+  std::vector<ClinicalFile> tables;
+  for (const std::string& file : settings.clinical) {
+    tables.push_back({.source = file, .table = job.read("clinical", file, [&](InputStream& stream) {
+                        return read_clinical(stream, ids_of(matrices, &Expression::samples),
+                                             job.progress());
+                      })});
   }
+  join_clinical(matrices, std::move(tables), job.progress());
+}
+
+Option clinical_option(std::vector<std::string>& files) {
+  Option option = paths("clinical", files,
+                        "Table of facts about the samples or their patients, or a GEO series "
+                        "matrix; may be repeated");
+  option.clear = [&files] { files.clear(); };
+  option.get = [&files, all = option.get] { return files.size() == 1 ? Setting(files[0]) : all(); };
+  return option;
 }
 
 }  // namespace
@@ -65,21 +79,23 @@ void attach_side_tables(std::vector<Expression>& matrices, const MatrixSettings&
 Options MatrixSettings::options() {
   return {
       path("annotation", annotation,
-           "Table of row ids and their genes; rows with none are dropped"),
-      path("clinical", clinical, "Table of facts about the samples, with their ids first"),
+           "Table of row ids and their genes, or a GEO platform; rows with none are dropped"),
+      clinical_option(clinical),
       choice("scale", scale, scale_names, "Scale of the values"),
       number("floor", floor, "Raise lower values to this one"),
-      flag("transpose", transpose, "Text files have their samples in rows"),
+      flag("transpose", transpose, "TSV and CSV files have their samples in rows"),
   };
 }
 
 std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
                                       const MatrixSettings& settings, Job& job) {
-  job.progress().begin("read", expected_bytes(files));
+  // One file may hold both tissues, and may be a pipe.
+  const bool shared = files.size() == 2 && files[0].path == files[1].path;
+  job.progress().begin("read", expected_bytes(std::span(files).first(shared ? 1 : files.size())));
   MatrixAllowance allowance(job.memory());
-  std::vector<Expression> matrices(files.size());
+  std::vector<Expression> matrices(shared ? 1 : files.size());
   const auto read = [&](std::size_t index) {
-    if (index >= files.size()) return;
+    if (index >= matrices.size()) return;
     Expression& matrix = matrices[index];
     matrix = job.read(files[index].option, files[index].path, [&](InputStream& stream) {
       return read_matrix(stream, settings.transpose, allowance, job.progress());
@@ -94,13 +110,22 @@ std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
                                     counted(matrix.samples.size(), "sample")));
   }
   attach_side_tables(matrices, settings, job);
+  if (shared) {
+    allowance.take(matrices[0].source, matrices[0].rows.size(), matrices[0].samples.size());
+    matrices.push_back(matrices[0]);
+  }
   return matrices;
 }
 
 Options PairSettings::options() {
   Options options = {
-      required(path("tumor", tumor, "Tumor matrix: TSV, CSV, gzip or an imported .h5")),
-      required(path("stroma", stroma, "Stroma matrix, of the same patients")),
+      required(path("tumor", tumor, fmt::format("Tumor matrix: {}", matrix_formats))),
+      path("stroma", stroma,
+           "Stroma matrix, of the same patients; with --stroma-where, that of --tumor by default"),
+      text("tumor-where", prepare.tumor_where,
+           "Only the tumor samples for which this holds, as in \"tissue=tumor\""),
+      text("stroma-where", prepare.stroma_where, "Only the stroma samples for which this holds"),
+      text("pair-by", prepare.pair_by, "Clinical column that names each sample's patient"),
       path("pairs", pairs, "Table of tumor and stroma sample ids, if they differ"),
       number("variance-filter", prepare.variance_filter,
              "Share of each side's rows to drop, least variable first"),
@@ -114,9 +139,16 @@ Options PairSettings::options() {
 PreparedPair read_pair(const PairSettings& settings, Job& job) {
   PrepareOptions prepare = settings.prepare;
   validate(prepare);
+  const bool one_file = settings.stroma.empty();
+  if (one_file && (prepare.tumor_where.empty() || prepare.stroma_where.empty())) {
+    throw InputError(
+        "--stroma is required, unless --tumor-where and --stroma-where choose both tissues from "
+        "the one matrix");
+  }
   if (!settings.pairs.empty()) prepare.pairs = job.read("pairs", settings.pairs, read_pairs);
-  std::vector<Expression> matrices =
-      read_matrices({{"tumor", settings.tumor}, {"stroma", settings.stroma}}, settings.matrix, job);
+  std::vector<Expression> matrices = read_matrices(
+      {{"tumor", settings.tumor}, {"stroma", one_file ? settings.tumor : settings.stroma}},
+      settings.matrix, job);
   return prepare_pair(std::move(matrices[0]), std::move(matrices[1]), prepare, job.progress());
 }
 

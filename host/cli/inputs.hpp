@@ -13,10 +13,13 @@
 
 namespace binet::cli {
 
+/// For the help of an option that takes a matrix.
+inline constexpr std::string_view matrix_formats = "TSV, CSV, GEO, GCT, h5ad or an imported .h5";
+
 /// How to read a matrix. Where these are silent, a data set's own settings hold.
 struct MatrixSettings {
   std::filesystem::path annotation;
-  std::filesystem::path clinical;
+  std::vector<std::string> clinical;
   Scale scale = Scale::automatic;
   std::optional<double> floor;
   bool transpose = false;
@@ -29,7 +32,7 @@ struct MatrixFile {
   std::filesystem::path path;
 };
 
-/// Reads one matrix, or two side by side.
+/// Reads one matrix, or two side by side. Clinical tables come back under each matrix's own ids.
 std::vector<Expression> read_matrices(const std::vector<MatrixFile>& files,
                                       const MatrixSettings& settings, Job& job);
 

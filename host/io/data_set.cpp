@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "binet/error.hpp"
 #include "core/numbers.hpp"
@@ -17,6 +18,24 @@ constexpr std::string_view content = "data set";
 /// Columns go by number, since a name may hold any character.
 std::string clinical_column(std::size_t index) {
   return fmt::format("clinical/cells/{}", index + 1);
+}
+
+Clinical read_stored_clinical(const Hdf5File& file) {
+  const std::size_t rows = file.length("clinical/samples");
+  const std::size_t columns = file.length("clinical/columns");
+  // Each by itself too, since their product may be 0 or overflow.
+  check_table_cells(file.name(), std::max(rows, columns), 1);
+  check_table_cells(file.name(), rows, columns);
+  Clinical clinical;
+  clinical.samples = file.read_texts("clinical/samples");
+  const std::set<std::string_view> distinct(clinical.samples.begin(), clinical.samples.end());
+  file.require(distinct.size() == rows, "its clinical table has a sample twice");
+  for (std::string& name : file.read_texts("clinical/columns")) {
+    const std::string cells = clinical_column(clinical.columns.size());
+    file.require(file.length(cells) == rows, "its clinical columns differ in length");
+    clinical.columns.push_back({.name = std::move(name), .cells = file.read_texts(cells)});
+  }
+  return clinical;
 }
 
 }  // namespace
@@ -46,29 +65,25 @@ Expression read_data_set(const std::filesystem::path& path, MatrixAllowance& all
   const Hdf5File file(path, content);
   Expression expression;
   expression.source = path.string();
-  const auto require = [&](bool holds, std::string_view what) {
-    if (!holds) throw InputError(fmt::format("{} is damaged: {}", expression.source, what));
-  };
   const auto* scale = std::ranges::find(scale_names, file.attribute("scale").value_or(""));
-  require(scale != scale_names.end(), "its scale is unknown");
+  file.require(scale != scale_names.end(), "its scale is unknown");
   expression.scale = static_cast<Scale>(scale - scale_names.begin());
   expression.floor = parse_number(file.attribute("floor").value_or(""));
+  const std::size_t rows = file.length("rows");
+  const std::size_t samples = file.length("samples");
+  check_matrix_limits(expression.source, rows, samples);
+  const bool has_genes = file.contains("genes");
+  file.require(
+      file.shape("values") == Shape{rows, samples} && (!has_genes || file.length("genes") == rows),
+      "its values do not match its ids");
+  allowance.take(expression.source, rows, samples);
   expression.rows = file.read_texts("rows");
   expression.samples = file.read_texts("samples");
-  if (file.contains("genes")) expression.genes = file.read_texts("genes");
-  require(file.shape("values") == Shape{expression.rows.size(), expression.samples.size()},
-          "its values do not match its ids");
-  allowance.take(expression.source, expression.rows.size(), expression.samples.size());
+  check_stored_ids(expression.source, "rows", expression.rows);
+  check_stored_ids(expression.source, "samples", expression.samples);
+  if (has_genes) expression.genes = file.read_texts("genes");
   expression.values = file.read<double>("values");
-
-  if (Clinical& clinical = expression.clinical; file.contains("clinical")) {
-    clinical.samples = file.read_texts("clinical/samples");
-    for (std::string& name : file.read_texts("clinical/columns")) {
-      std::vector<std::string> cells = file.read_texts(clinical_column(clinical.columns.size()));
-      require(cells.size() == clinical.samples.size(), "its clinical columns differ in length");
-      clinical.columns.push_back({.name = std::move(name), .cells = std::move(cells)});
-    }
-  }
+  if (file.contains("clinical")) expression.clinical = read_stored_clinical(file);
   return expression;
 }
 

@@ -15,11 +15,32 @@
 namespace binet {
 
 bool is_missing(std::string_view cell) {
-  static constexpr std::array<std::string_view, 6> spellings = {"na",   "nan",  "n/a",
-                                                                "null", "#n/a", "[not available]"};
-  if (cell.empty()) return true;
-  if (cell[0] != '#' && cell[0] != '[' && (cell.size() > 4 || (cell[0] | ' ') != 'n')) return false;
+  static constexpr auto spellings = std::to_array<std::string_view>(
+      {"na", "nan", "n/a", "null", "#n/a", "<na>", "-nan", "[not available]", "[not applicable]",
+       "[not evaluated]", "[unknown]", "[discrepancy]"});
+  if (cell.empty() || cell == "NA") return true;
+  // Most cells are ruled out without a copy.
+  const auto is_n = [](char c) { return c == 'n' || c == 'N'; };
+  const bool possible = cell.size() <= 4 && (is_n(cell[0]) || (cell.size() == 4 && is_n(cell[1])));
+  if (!possible && cell[0] != '[') return false;
   return std::ranges::find(spellings, lowercase(cell)) != spellings.end();
+}
+
+bool is_infinite(std::string_view cell) {
+  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+  const std::string lower = lowercase(cell);
+  return lower == "inf" || lower == "infinity";
+}
+
+bool is_blank(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) {
+    return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '"' || c == '\n' || c == '\r';
+  });
+}
+
+bool starts_with_key(std::string_view text, std::string_view key) {
+  if (text.starts_with('"')) text.remove_prefix(1);
+  return text.starts_with(key[0]) && lowercase(text.substr(0, key.size())) == key;
 }
 
 std::string_view take_line(std::string_view& text) {
@@ -51,8 +72,33 @@ std::string_view take_line(std::string_view& text) {
 
 std::vector<std::string> FieldReader::record() {
   std::vector<std::string> fields = {std::string(field())};
-  while (!record_ended_) fields.emplace_back(field());
+  while (!record_ended_) {
+    const std::string_view text = field();
+    if (fields.size() < max_fields || (fields.size() == max_fields && !text.empty()))
+      fields.emplace_back(text);
+  }
   return fields;
+}
+
+std::size_t FieldReader::count_fields() {
+  std::size_t count = 1;
+  for (field(); !record_ended_; field()) ++count;
+  return count;
+}
+
+bool FieldReader::at_blank_record() const {
+  const char* at = at_;
+  const char delimiter = dialect_.delimiter;
+  while (at != end_ && (*at == delimiter || *at == ' ' || *at == '\t' || *at == '"')) ++at;
+  return at == end_ || *at == '\n' || *at == '\r';
+}
+
+void FieldReader::skip_line() {
+  std::string_view text = rest();
+  take_line(text);
+  at_ = text.data();
+  record_ended_ = true;
+  ++lines_;
 }
 
 [[gnu::flatten]] std::size_t FieldReader::numbers(double* out, std::size_t count) {

@@ -6,7 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "binet/limits.hpp"
+
 namespace binet {
+
+/// A transposed matrix has a field for each row, and may have some that describe its samples.
+inline constexpr std::size_t max_fields = max_rows + 1'000;
 
 struct Dialect {
   char delimiter = '\t';  ///< a space stands for any run of spaces
@@ -16,6 +21,15 @@ struct Dialect {
 
 /// Whether a cell is one of the usual spellings of "no value".
 bool is_missing(std::string_view cell);
+
+/// Inf, -inf, Infinity and the like.
+bool is_infinite(std::string_view cell);
+
+/// Whether text holds nothing but separators, quotes and line ends.
+bool is_blank(std::string_view text);
+
+/// Whether text begins with `key`, which is in lower case: in any case, and perhaps in quotes.
+bool starts_with_key(std::string_view text, std::string_view key);
 
 /// Removes the first line from `text`, and returns it without its LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
@@ -35,7 +49,14 @@ class FieldReader {
 
   /// The view holds until the next call.
   std::string_view field();
+  /// Fields past max_fields are dropped, but for one that shows the excess.
   std::vector<std::string> record();
+  /// Reads a record, and counts its fields.
+  std::size_t count_fields();
+
+  /// Whether the next record has only empty fields.
+  [[nodiscard]] bool at_blank_record() const;
+  void skip_line();
 
   /// Reads plain finite numbers that a delimiter follows, up to `count` of them, and returns how
   /// many. Whatever else comes is left for field().

@@ -1,46 +1,15 @@
 #include "io/hdf5.hpp"
 
 #include <fmt/format.h>
-#include <hdf5.h>
 
 #include <algorithm>
-#include <functional>
-#include <mutex>
-#include <numeric>
-#include <type_traits>
-#include <utility>
+#include <limits>
 
 #include "binet/error.hpp"
-#include "common/large_vector.hpp"
-#include "core/numbers.hpp"
+#include "io/hdf5_library.hpp"
 
 namespace binet {
 namespace {
-
-static_assert(std::is_same_v<hid_t, std::int64_t>);
-
-/// Not every build of the library is thread-safe.
-std::unique_lock<std::recursive_mutex> enter_library() {
-  static std::recursive_mutex mutex;
-  std::unique_lock lock(mutex);
-  // Its exit handler crashes on a file that failed to close, as on a full disk.
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  return lock;
-}
-
-template <class Number>
-hid_t native_type() {
-  if constexpr (std::is_same_v<Number, float>) return H5T_NATIVE_FLOAT;
-  if constexpr (std::is_same_v<Number, double>) return H5T_NATIVE_DOUBLE;
-  if constexpr (std::is_same_v<Number, std::int32_t>) return H5T_NATIVE_INT32;
-  if constexpr (std::is_same_v<Number, std::uint32_t>) return H5T_NATIVE_UINT32;
-  if constexpr (std::is_same_v<Number, std::int64_t>) return H5T_NATIVE_INT64;
-}
-
-std::size_t element_count(std::span<const std::size_t> shape) {
-  return std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
-}
 
 /// The innermost cause on the error stack; for a failed system call, the system's own words.
 std::string library_error() {
@@ -61,20 +30,23 @@ std::string library_error() {
 
 }  // namespace
 
-class Hdf5File::Handle {
- public:
-  Handle(const Hdf5File& file, hid_t id) : id_(file.checked(id)) {}
-  Handle(Handle&& other) noexcept : id_(other.release()) {}
-  ~Handle() {
-    if (id_ >= 0) H5Idec_ref(id_);
+std::unique_lock<std::recursive_mutex> enter_library() {
+  static std::recursive_mutex mutex;
+  std::unique_lock lock(mutex);
+  // Its exit handler crashes on a file that failed to close, as on a full disk.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return lock;
+}
+
+std::size_t element_count(std::span<const std::size_t> shape) {
+  std::size_t count = 1;
+  for (const std::size_t extent : shape) {
+    if (__builtin_mul_overflow(count, extent, &count))
+      count = std::numeric_limits<std::size_t>::max();
   }
-
-  operator hid_t() const { return id_; }  // NOLINT(*-explicit-*): it stands in for the id
-  hid_t release() { return std::exchange(id_, -1); }
-
- private:
-  hid_t id_;
-};
+  return count;
+}
 
 Hdf5File::Hdf5File(std::filesystem::path path, std::string_view content, Checksums checksums)
     : path_(std::move(path)), reading_(false), checksums_(checksums) {
@@ -87,26 +59,6 @@ Hdf5File::Hdf5File(std::filesystem::path path, std::string_view content, Checksu
   file_ = checked(H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, creation, access));
   set_attribute("format", fmt::format("binet {}", content));
   set_attribute("format_version", std::to_string(format_version));
-}
-
-Hdf5File::Hdf5File(std::filesystem::path path, std::string_view content)
-    : path_(std::move(path)), reading_(true) {
-  const auto lock = enter_library();
-  const Handle access(*this, H5Pcreate(H5P_FILE_ACCESS));
-  check(H5Pset_file_locking(access, false, true));
-  Handle file(*this, H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access));
-  file_ = file;
-  if (attribute("format") != fmt::format("binet {}", content)) {
-    throw InputError(
-        fmt::format("{} is an HDF5 file, but not a binet {}", path_.string(), content));
-  }
-  const std::string version = attribute("format_version").value_or("?");
-  if (parse_number(version).value_or(HUGE_VAL) > format_version) {
-    throw InputError(
-        fmt::format("{} has format version {}, and this binet reads up to {}; upgrade it",
-                    path_.string(), version, format_version));
-  }
-  file.release();
 }
 
 std::string Hdf5File::library_version() {
@@ -123,12 +75,13 @@ void Hdf5File::close() {
   check(H5Fclose(std::exchange(file_, -1)));
 }
 
-void Hdf5File::set_attribute(const std::string& name, std::string_view value) {
+void Hdf5File::set_attribute(const std::string& name, std::string_view value,
+                             const std::string& object) {
   const auto lock = enter_library();
   const Handle type = text_type(H5T_VARIABLE);
   const Handle space(*this, H5Screate(H5S_SCALAR));
-  const Handle attribute(*this,
-                         H5Acreate2(file_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT));
+  const Handle attribute(*this, H5Acreate_by_name(file_, object.c_str(), name.c_str(), type, space,
+                                                  H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
   const std::string text(value);
   const char* pointer = text.c_str();
   check(H5Awrite(attribute, type, static_cast<const void*>(&pointer)));
@@ -162,72 +115,25 @@ void Hdf5File::write_rows(const std::string& name, std::size_t first_row,
   if (values.empty()) return;
   const auto lock = enter_library();
   const Shape whole = shape(name);
-  std::vector<hsize_t> start(whole.size());
-  std::vector<hsize_t> count(whole.begin(), whole.end());
-  start[0] = first_row;
-  count[0] = values.size() / element_count(std::span(whole).subspan(1));
   Handle array = open_array(name);
-  const Handle target(*this, H5Dget_space(array));
-  check(H5Sselect_hyperslab(target, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
-  const Handle source(*this,
-                      H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr));
-  check(H5Dwrite(array, native_type<Number>(), source, target, H5P_DEFAULT, values.data()));
+  const auto [stored, held] = select_rows(
+      array, whole, first_row, values.size() / element_count(std::span(whole).subspan(1)));
+  check(H5Dwrite(array, native_type<Number>(), held, stored, H5P_DEFAULT, values.data()));
   check(H5Dclose(array.release()));
 }
 
-std::optional<std::string> Hdf5File::attribute(const std::string& name) const {
-  const auto lock = enter_library();
-  if (checked(H5Aexists(file_, name.c_str())) == 0) return std::nullopt;
-  const Handle attribute(*this, H5Aopen(file_, name.c_str(), H5P_DEFAULT));
-  const Handle type(*this, H5Aget_type(attribute));
-  const Handle space(*this, H5Aget_space(attribute));
-  if (H5Tis_variable_str(type) <= 0 || H5Sget_simple_extent_npoints(space) != 1)
-    return std::nullopt;
-  char* text = nullptr;
-  check(H5Aread(attribute, type, static_cast<void*>(&text)));
-  std::string value = text == nullptr ? "" : text;
-  H5free_memory(text);
-  return value;
-}
-
-bool Hdf5File::contains(const std::string& name) const {
-  const auto lock = enter_library();
-  return checked(H5Lexists(file_, name.c_str(), H5P_DEFAULT)) > 0;
-}
-
-Shape Hdf5File::shape(const std::string& name) const {
-  const auto lock = enter_library();
-  const Handle space(*this, H5Dget_space(open_array(name)));
-  std::vector<hsize_t> extents(checked(H5Sget_simple_extent_ndims(space)));
-  check(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
-  return {extents.begin(), extents.end()};
-}
-
-std::vector<std::string> Hdf5File::read_texts(const std::string& name) const {
-  const auto lock = enter_library();
-  const Handle array = open_array(name);
-  const Handle type(*this, H5Dget_type(array));
-  if (H5Tget_class(type) != H5T_STRING || H5Tis_variable_str(type) != 0) {
-    fail(name + " does not hold strings of fixed length");
-  }
-  const std::size_t width = H5Tget_size(type);
-  std::vector<std::string> texts(element_count(shape(name)));
-  std::string cells(width * texts.size(), '\0');
-  check(H5Dread(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, cells.data()));
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    const std::string_view cell(&cells[i * width], width);
-    texts[i] = cell.substr(0, cell.find('\0'));
-  }
-  return texts;
-}
-
-template <class Number>
-std::vector<Number> Hdf5File::read(const std::string& name) const {
-  std::vector<Number> values = large_vector<Number>(element_count(shape(name)));
-  const auto lock = enter_library();
-  check(H5Dread(open_array(name), native_type<Number>(), H5S_ALL, H5S_ALL, H5P_DEFAULT,
-                values.data()));
-  return values;
+std::pair<Hdf5File::Handle, Hdf5File::Handle> Hdf5File::select_rows(const Handle& array,
+                                                                    const Shape& whole,
+                                                                    std::size_t first,
+                                                                    std::size_t rows) const {
+  std::vector<hsize_t> start(whole.size());
+  std::vector<hsize_t> count(whole.begin(), whole.end());
+  start[0] = first;
+  count[0] = rows;
+  Handle stored(*this, H5Dget_space(array));
+  check(H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+  return {std::move(stored),
+          Handle(*this, H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr))};
 }
 
 std::int64_t Hdf5File::checked(std::int64_t result) const {
@@ -285,10 +191,9 @@ Hdf5File::Handle Hdf5File::open_array(const std::string& name) const {
   return {*this, H5Dopen2(file_, name.c_str(), H5P_DEFAULT)};
 }
 
-#define BINET_HDF5_NUMBER(Number)                                                               \
-  template void Hdf5File::create<Number>(const std::string&, const Shape&);                     \
-  template void Hdf5File::write_rows(const std::string&, std::size_t, std::span<const Number>); \
-  template std::vector<Number> Hdf5File::read(const std::string&) const;
+#define BINET_HDF5_NUMBER(Number)                                           \
+  template void Hdf5File::create<Number>(const std::string&, const Shape&); \
+  template void Hdf5File::write_rows(const std::string&, std::size_t, std::span<const Number>);
 BINET_HDF5_NUMBER(float)
 BINET_HDF5_NUMBER(double)
 BINET_HDF5_NUMBER(std::int32_t)

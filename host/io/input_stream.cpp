@@ -12,13 +12,13 @@
 #include <utility>
 
 #include "binet/error.hpp"
+#include "binet/limits.hpp"
 #include "core/wording.hpp"
 
 namespace binet {
 namespace {
 
 constexpr std::size_t read_bytes = std::size_t{64} << 10;
-constexpr std::size_t longest_line = std::size_t{64} << 20;
 
 }  // namespace
 
@@ -43,9 +43,9 @@ InputStream::InputStream(const std::filesystem::path& path)
 
 InputStream::~InputStream() = default;
 
-bool InputStream::starts_with(std::string_view magic) {
-  if (pending_.size() < magic.size()) read_more(read_bytes);
-  return pending_.starts_with(magic);
+std::string_view InputStream::start() {
+  if (bytes_read_ == 0) read_more(read_bytes);
+  return pending_;
 }
 
 std::string InputStream::next_lines(std::size_t bytes) {
@@ -59,22 +59,24 @@ std::string InputStream::next_lines(std::size_t bytes) {
       lines.resize(end + 1);
       return lines;
     }
-    if (pending_.size() > longest_line) {
-      throw InputError(
-          fmt::format("{} has a line longer than the limit of {}", name_, megabytes(longest_line)));
+    if (pending_.size() > max_line_bytes) {
+      throw InputError(fmt::format("{} has a line longer than the limit of {}", name_,
+                                   megabytes(max_line_bytes)));
     }
-    read_more(pending_.size());
+    read_more(std::min(pending_.size(), max_line_bytes + 1 - pending_.size()));
   }
   return std::exchange(pending_, {});
 }
 
 std::string InputStream::read_all() {
-  constexpr std::size_t limit = std::size_t{1} << 30;
-  pending_.reserve(std::min<std::uintmax_t>(file_bytes_.value_or(0), limit) + (4 * read_bytes));
-  while (!ended_ && pending_.size() <= limit) read_more(4 * read_bytes);
-  if (pending_.size() <= limit) return std::exchange(pending_, {});
+  const std::uintmax_t stored = file_bytes_.value_or(0);
+  if (stored <= max_text_bytes) {
+    pending_.reserve(stored + (4 * read_bytes));
+    while (!ended_ && pending_.size() <= max_text_bytes) read_more(4 * read_bytes);
+    if (pending_.size() <= max_text_bytes) return std::exchange(pending_, {});
+  }
   throw InputError(fmt::format("{} is over the limit of {} for a file that is not a matrix", name_,
-                               megabytes(limit)));
+                               megabytes(max_text_bytes)));
 }
 
 std::optional<double> InputStream::expected_bytes() const {

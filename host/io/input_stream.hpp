@@ -25,7 +25,9 @@ class InputStream {
   ~InputStream();
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  bool starts_with(std::string_view magic);
+  /// The first bytes, which stay unread. Both are for a stream that nothing has been taken from.
+  std::string_view start();
+  bool starts_with(std::string_view magic) { return start().starts_with(magic); }
 
   /// Whole lines, about `bytes` of them or what is left. Empty at the end.
   std::string next_lines(std::size_t bytes);

@@ -10,9 +10,15 @@
 #include "binet/error.hpp"
 #include "core/numbers.hpp"
 #include "core/wording.hpp"
+#include "prepare/clinical.hpp"
 
 namespace binet {
 namespace {
+
+std::string_view without_bom(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
 
 struct Record {
   std::vector<std::string> fields;
@@ -21,18 +27,28 @@ struct Record {
   std::string_view rest;
   std::size_t lines_read = 0;
   bool commented = false;
+  bool blank_follows = false;
 };
+
+constexpr std::size_t sampled_records = 41;
+constexpr std::size_t sampled_bytes = std::size_t{4} << 20;
 
 /// The first records that are not blank: any number of # lines, and a few dozen more.
 std::vector<Record> sample_records(std::string_view text, Dialect dialect) {
-  constexpr std::size_t wanted = 41;
   std::vector<Record> records;
   FieldReader reader(text, dialect);
-  for (std::size_t plain = 0; plain < wanted && !reader.at_end();) {
+  for (std::size_t plain = 0; plain < sampled_records && !reader.at_end();) {
+    const bool enough = records.size() > 1 && text.size() - reader.rest().size() > sampled_bytes;
+    if (enough || reader.lines_read() > max_lines) break;
+    if (reader.at_blank_record()) {
+      reader.skip_line();
+      if (!records.empty()) records.back().blank_follows = true;
+      continue;
+    }
     Record record;
     record.line = reader.lines_read() + 1;
-    record.commented = reader.rest().starts_with('#') && plain == 0;
     record.fields = reader.record();
+    record.commented = record.fields[0].starts_with('#') && plain == 0;
     record.filled = record.fields.size();
     while (record.filled > 0 && record.fields[record.filled - 1].empty()) --record.filled;
     if (record.filled == 0) continue;
@@ -76,6 +92,23 @@ char find_delimiter(std::string_view text, bool multiline) {
   return semicolons >= commas ? ';' : ',';
 }
 
+/// Details of an export, such as "Date:,2020-01-31", are narrower than the line that follows the
+/// blank one below them. Returns how many records they are.
+std::size_t count_preamble(std::span<const Record> records, std::size_t width) {
+  std::size_t widest = 0;
+  for (std::size_t i = 0; i + 1 < records.size() && widest < width; ++i) {
+    widest = std::max(widest, records[i].filled);
+    const Record& next = records[i + 1];
+    const auto is_value = [](const std::string& cell) {
+      return parse_number(cell) || parse_number(cell, ',');
+    };
+    if (records[i].blank_follows && widest < width && next.filled >= width &&
+        std::ranges::none_of(next.fields, is_value))
+      return i + 1;
+  }
+  return 0;
+}
+
 /// A title fills under half of the table's width. A # line is the header if no other is as wide.
 std::size_t find_header(std::span<const Record> records) {
   const std::size_t width = common_width(records, [](const Record& r) { return r.filled; }).width;
@@ -86,48 +119,32 @@ std::size_t find_header(std::span<const Record> records) {
   const auto wide_comments =
       std::ranges::count_if(records, [&](const Record& r) { return r.commented && is_wide(r); });
   const auto header = std::ranges::find_if(
-      records, [&](const Record& r) { return is_wide(r) && (!r.commented || wide_comments == 1); });
+      records.subspan(count_preamble(records, width)),
+      [&](const Record& r) { return is_wide(r) && (!r.commented || wide_comments == 1); });
   return header - records.begin();
 }
 
 /// R leaves out the name of the row names. A header that names them has lost another field.
 bool lacks_corner(const Record& header, std::span<const Record> rows) {
-  static constexpr std::array<std::string_view, 14> corners = {
-      "",          "gene",   "genes", "gene_id", "geneid",      "id",     "id_ref",
-      "gene_name", "symbol", "name",  "probe",   "hugo_symbol", "sample", "probe_id"};
   const Agreement body = common_width(rows, [](const Record& r) { return r.filled; });
-  return body.width == header.filled + 1 &&
-         std::ranges::find(corners, lowercase(header.fields[0])) == corners.end();
-}
-
-/// 1,234 may be a decimal or a thousand. It counts as a decimal only beside semicolons.
-char find_decimal_mark(std::span<const Record> rows, char delimiter) {
-  std::size_t points = 0;
-  std::size_t commas = 0;
-  for (const Record& row : rows) {
-    for (const std::string_view cell : std::span(row.fields).subspan(1)) {
-      if (cell.find('.') != std::string::npos && parse_number(cell)) ++points;
-      const std::size_t comma = cell.find(',');
-      if (comma == std::string::npos || !parse_number(cell, ',')) continue;
-      const bool zero_leads = cell.starts_with("0,") || cell.starts_with("-0,");
-      if (delimiter == ';' || cell.size() - comma != 4 || zero_leads) ++commas;
-    }
-  }
-  return commas > points || (delimiter == ';' && points == 0) ? ',' : '.';
+  return body.width == header.filled + 1 && !names_ids(header.fields[0]);
 }
 
 }  // namespace
 
 std::string_view plain_text(std::string_view source, std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
-    throw InputError(fmt::format(
-        "{} has zero bytes, so it is UTF-16 or not text at all. Save it as TSV or CSV in UTF-8",
-        source));
+    throw InputError(
+        fmt::format("{} has zero bytes, so it is UTF-16 or not text at all: a workbook, a zip "
+                    "archive or R data, say. Save it as TSV or CSV in UTF-8",
+                    source));
   }
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) {
-    text.remove_prefix(mark.size());
-  }
-  return text;
+  return without_bom(text);
+}
+
+std::string_view first_words(std::string_view text) {
+  text = without_bom(text);
+  return text.substr(std::min(text.size(), text.find_first_not_of(" \t,;\r\n")));
 }
 
 Layout find_layout(std::string_view source, std::string_view text, bool multiline) {
@@ -147,12 +164,57 @@ Layout find_layout(std::string_view source, std::string_view text, bool multilin
   const bool short_header = lacks_corner(header, rows);
   header.fields.resize(header.filled);
   if (short_header) header.fields.emplace(header.fields.begin());
-  dialect.decimal_mark = find_decimal_mark(rows, dialect.delimiter);
+  if (header.fields.size() > max_fields) {
+    throw InputError(
+        fmt::format("{}, line {}: more columns than the limits of {} samples and {} rows", source,
+                    header.line, grouped(max_samples), grouped(max_rows)));
+  }
+  dialect.decimal_mark = find_decimal_mark(header.rest, dialect);
   return {.dialect = dialect,
           .header = std::move(header.fields),
           .header_line = header.line,
           .body = header.rest,
           .lines_before_body = header.lines_read};
+}
+
+bool names_ids(std::string_view name) {
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"gene", "genes", "geneid", "id", "idref", "genename", "symbol", "genesymbol", "name",
+       "probe", "probeid", "probeset", "probesetid", "hugosymbol", "ensemblid", "ensemblgeneid",
+       "sample", "sampleid"});
+  return name.empty() || std::ranges::find(names, plain_name(name)) != names.end();
+}
+
+char delimiter_after_key(std::string_view line) {
+  const std::size_t at = line.find_first_of("\t,;");
+  return at == std::string_view::npos ? '\t' : line[at];
+}
+
+void DecimalMarks::count(std::string_view cell) {
+  if (cell.find('.') != std::string::npos && parse_number(cell)) ++points_;
+  const std::size_t comma = cell.find(',');
+  if (comma == std::string::npos || !parse_number(cell, ',')) return;
+  const std::size_t digits = comma - (cell.starts_with('-') ? 1 : 0);
+  const bool zero_leads = cell.starts_with("0,") || cell.starts_with("-0,");
+  if (delimiter_ == ';' || cell.size() - comma != 4 || digits > 3 || zero_leads) ++commas_;
+}
+
+char find_decimal_mark(std::string_view rows, Dialect dialect, std::size_t text_columns) {
+  DecimalMarks marks(dialect.delimiter);
+  // Far enough to get past the unexpressed genes with which a sorted table may begin.
+  FieldReader reader(rows.substr(0, std::size_t{256} << 10), dialect);
+  for (std::size_t column = 0; !reader.at_end(); column = reader.record_ended() ? 0 : column + 1) {
+    const std::string_view cell = reader.field();
+    const bool cut = reader.at_end() && reader.rest().data() != rows.data() + rows.size();
+    if (column >= text_columns && !cut) marks.count(cell);
+  }
+  return marks.mark();
+}
+
+void check_table_cells(std::string_view source, std::size_t rows, std::size_t columns) {
+  if (rows * columns <= max_table_cells) return;
+  throw InputError(fmt::format("{} has more clinical cells than the limit of {}", source,
+                               grouped(max_table_cells)));
 }
 
 std::string ragged_row(std::size_t fields, std::size_t columns) {

@@ -8,7 +8,7 @@
 namespace binet {
 
 /// Reads a matrix in any format that binet knows, by its content and not by its name.
-/// `transpose` says that a text file has its samples in rows; a data set never has.
+/// `transpose` says that delimited text has its samples in rows. Other formats fix their own axes.
 Expression read_matrix(InputStream& stream, bool transpose, MatrixAllowance& allowance,
                        Progress& progress);
 

@@ -3,10 +3,13 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <limits>
+#include <iterator>
+#include <memory>
 #include <utility>
 
 #include "binet/error.hpp"
@@ -21,110 +24,32 @@
 namespace binet {
 namespace {
 
-/// Some whole lines, and what was read from them. Only the stage that sees blocks in order can
-/// place an error in the file, and so it reports the first.
-struct Block {
-  std::vector<std::string> ids;
-  std::vector<double> values;
-  std::size_t bytes = 0;
-  std::size_t lines = 0;  ///< before the error, if there is one
-  std::string error;
-};
-
-class BlockParser {
- public:
-  BlockParser(std::string_view text, const Layout& layout)
-      : layout_(layout), reader_(text, layout.dialect), width_(layout.header.size() - 1) {
-    block_.bytes = text.size();
-    block_.values.reserve((text.size() / 5) + width_);
+std::vector<std::string> names_in_role(const MatrixTable& table, ColumnRole role) {
+  std::vector<std::string> names;
+  for (std::size_t column = 0; column < table.header.size(); ++column) {
+    if (table.roles[column] == role) names.push_back(table.header[column]);
   }
+  return names;
+}
 
-  Block parse() && {
-    while (!reader_.at_end() && block_.error.empty()) {
-      parse_line();
-      if (block_.error.empty()) block_.lines = reader_.lines_read();
-    }
-    return std::move(block_);
+void check_header(std::string_view source, const MatrixTable& table) {
+  for (std::size_t column = 0; column < table.header.size(); ++column) {
+    const std::string& name = table.header[column];
+    const bool named =
+        table.roles[column] == ColumnRole::value || table.roles[column] == ColumnRole::fact;
+    if (!named ||
+        (!name.empty() && name.size() <= max_id_bytes && name.find('\0') == std::string::npos))
+      continue;
+    throw InputError(
+        fmt::format("{}, line {}, column {}: {}", source, table.header_line, column + 1,
+                    name.empty() ? "the column has no name"
+                                 : fmt::format("an id is text of at most {} bytes", max_id_bytes)));
   }
+}
 
- private:
-  void parse_line() {
-    const std::string_view line = reader_.rest();
-    const std::string_view id = reader_.field();
-    if (id.empty()) {
-      if (fields_to_last_filled(line) == 0) return skip_record();
-      block_.error = ", column 1: the row has no id. Name it or remove it";
-      return;
-    }
-    if (id.size() > max_id_bytes || id.find('\0') != std::string_view::npos) {
-      block_.error =
-          fmt::format(", column 1: an id must be text of at most {} bytes", max_id_bytes);
-      return;
-    }
-    block_.ids.emplace_back(id);
-    block_.values.resize(block_.values.size() + width_);
-    double* row = &block_.values[block_.values.size() - width_];
-
-    std::size_t column = 0;
-    while (column < width_ && !reader_.record_ended()) {
-      column += reader_.numbers(row + column, width_ - column - 1);
-      if (!parse_cell(reader_.field(), column, row[column])) break;
-      ++column;
-    }
-    bool extra = false;
-    while (!reader_.record_ended()) extra |= !reader_.field().empty();
-    if (column == width_ && !extra) return;
-    const std::size_t fields = FieldReader(line, layout_.dialect).record().size();
-    if (block_.error.empty() || fields <= width_)
-      block_.error = ": " + ragged_row(fields, width_ + 1);
-  }
-
-  bool parse_cell(std::string_view cell, std::size_t column, double& value) {
-    const std::optional<double> number = parse_number(cell, layout_.dialect.decimal_mark);
-    value = number.value_or(std::numeric_limits<double>::quiet_NaN());
-    if (number || is_missing(cell)) return true;
-
-    std::string_view cause = "is not a number. Correct it, or write NA for a missing value";
-    if (lowercase(cell).find("inf") <= 1) {
-      cause = "is infinite. Correct it, or write NA for a missing value";
-    } else if (parse_number(cell, ',') || parse_number(cell, '.')) {
-      cause =
-          "has a comma or point that may mark decimals or thousands. Save the file with decimal "
-          "points and no thousands separators";
-    }
-    block_.error = fmt::format(", column {} ({}): {} {}", column + 2,
-                               shown(layout_.header[column + 1]), shown(cell), cause);
-    return false;
-  }
-
-  [[nodiscard]] std::size_t fields_to_last_filled(std::string_view line) const {
-    std::vector<std::string> fields = FieldReader(line, layout_.dialect).record();
-    while (!fields.empty() && fields.back().empty()) fields.pop_back();
-    return fields.size();
-  }
-
-  void skip_record() {
-    while (!reader_.record_ended()) reader_.field();
-  }
-
-  const Layout& layout_;
-  FieldReader reader_;
-  std::size_t width_;
-  Block block_;
-};
-
-void check_header(std::string_view source, const Layout& layout) {
-  const auto fail = [&](const std::string& cause) {
-    throw InputError(fmt::format("{}, line {}{}", source, layout.header_line, cause));
-  };
+/// Samples may be numbered 1, 2, 3 or 1.1, 1.2, but not to three decimals.
+void refuse_values_as_header(std::string_view source, const Layout& layout) {
   const std::span<const std::string> names = std::span(layout.header).subspan(1);
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i].empty()) fail(fmt::format(", column {}: the column has no name", i + 2));
-    if (names[i].size() > max_id_bytes) {
-      fail(fmt::format(", column {}: an id may have at most {} bytes", i + 2, max_id_bytes));
-    }
-  }
-  // Samples may be numbered 1, 2, 3 or 1.1, 1.2, but not to three decimals.
   const char mark = layout.dialect.decimal_mark;
   const auto is_value = [&](const std::string& name) {
     return parse_number(name, mark) || is_missing(name);
@@ -132,9 +57,10 @@ void check_header(std::string_view source, const Layout& layout) {
   const auto is_precise = [&](const std::string& name) {
     return name.size() > 3 && name.find(mark) < name.size() - 3;
   };
-  if (std::ranges::all_of(names, is_value) && std::ranges::any_of(names, is_precise)) {
-    fail(": the first line holds values, not names. Add a header with the sample ids");
-  }
+  if (!std::ranges::all_of(names, is_value) || std::ranges::none_of(names, is_precise)) return;
+  throw InputError(fmt::format(
+      "{}, line {}: the first line holds values, not names. Add a header with the sample ids",
+      source, layout.header_line));
 }
 
 /// A spreadsheet's last row of totals would pass for a gene that follows every other.
@@ -149,46 +75,130 @@ void refuse_summary_row(const Expression& matrix) {
                   matrix.source, shown(matrix.rows.back())));
 }
 
+/// HTSeq and STAR list the reads that no gene took among the genes. They are often most of a
+/// library, and would set its depth.
+void drop_read_tallies(Expression& matrix, Progress& progress) {
+  static constexpr auto tallies = std::to_array<std::string_view>(
+      {"__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique",
+       "N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"});
+  std::vector<std::string> dropped;
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < matrix.rows.size(); ++row) {
+    if (std::ranges::find(tallies, matrix.rows[row]) != tallies.end()) {
+      dropped.push_back(matrix.rows[row]);
+    } else if (kept++ != row) {
+      std::ranges::copy(matrix.row(row), matrix.row(kept - 1).begin());
+      matrix.rows[kept - 1] = std::move(matrix.rows[row]);
+      if (!matrix.genes.empty()) matrix.genes[kept - 1] = std::move(matrix.genes[row]);
+    }
+  }
+  if (dropped.empty()) return;
+  matrix.rows.resize(kept);
+  matrix.genes.resize(std::min(kept, matrix.genes.size()));
+  matrix.values.resize(kept * matrix.samples.size());
+  progress.note(fmt::format("{}: left out the tallies of reads that belong to no gene: {}",
+                            matrix.source, examples(dropped)));
+}
+
+/// As reserve(), but it gives back the old pages as it copies them, and so never holds two copies.
+void move_to_larger(std::vector<double>& values, std::size_t capacity) {
+  constexpr std::size_t piece = std::size_t{1} << 19;
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  std::vector<double> larger;
+  reserve_large(larger, capacity);
+  for (std::size_t begin = 0; begin < values.size(); begin += piece) {
+    const std::span<double> part =
+        std::span(values).subspan(begin, std::min(piece, values.size() - begin));
+    larger.insert(larger.end(), part.begin(), part.end());
+    void* start = part.data();
+    std::size_t bytes = part.size_bytes();
+    if (std::align(page, page, start, bytes) != nullptr)
+      madvise(start, bytes / page * page, MADV_DONTNEED);
+  }
+  values = std::move(larger);
+}
+
 /// Joins the blocks, in order, into one matrix.
 class MatrixBuilder {
  public:
-  MatrixBuilder(const InputStream& stream, const Layout& layout, MatrixAllowance& allowance)
-      : allowance_(allowance),
-        expected_bytes_(stream.expected_bytes().value_or(0)),
-        lines_(layout.lines_before_body) {
-    matrix_.source = stream.name();
-    matrix_.samples.assign(layout.header.begin() + 1, layout.header.end());
+  MatrixBuilder(const LineReader& lines, const MatrixTable& table, MatrixAllowance& allowance)
+      : table_(table),
+        allowance_(allowance),
+        expected_bytes_(lines.stream().expected_bytes().value_or(0)),
+        lines_(lines.lines_read()) {
+    matrix_.source = lines.name();
+    matrix_.samples = names_in_role(table, ColumnRole::value);
+    for (std::string& name : names_in_role(table, ColumnRole::fact))
+      matrix_.clinical.columns.push_back({.name = std::move(name), .cells = {}});
+    for (std::size_t column = 0; table.transposed && column < table.header.size(); ++column)
+      dates_.check(table.header[column], column + 1);
+    check_limits(0);
   }
 
-  void append(Block block) {
+  void append(MatrixBlock& block) {
+    if (ended_ && !is_blank(block.text)) {
+      throw InputError(fmt::format(
+          "{}: more follows the end of the table. Keep one table in each file", matrix_.source));
+    }
+    dates_.append(block.dates, lines_);
     lines_ += block.lines;
     if (!block.error.empty()) {
       throw InputError(fmt::format("{}, line {}{}", matrix_.source, lines_ + 1, block.error));
     }
-    if (matrix_.rows.size() + block.ids.size() > max_rows) {
-      throw InputError(
-          fmt::format("{} has more rows than the limit of {}", matrix_.source, grouped(max_rows)));
-    }
+    ended_ |= block.ended;
+    bytes_ += block.text.size();
+    check_limits(matrix_.rows.size() + block.ids.size());
     allowance_.take(matrix_.source, block.ids.size(), matrix_.samples.size());
-    if (matrix_.values.empty() && !block.values.empty()) reserve_from(block);
+    make_room(matrix_.values.size() + block.values.size());
     std::ranges::move(block.ids, std::back_inserter(matrix_.rows));
+    std::ranges::move(block.genes, std::back_inserter(matrix_.genes));
+    std::vector<Clinical::Column>& facts = matrix_.clinical.columns;
+    for (std::size_t i = 0; i < block.facts.size(); ++i)
+      facts[i % facts.size()].cells.push_back(std::move(block.facts[i]));
     matrix_.values.insert(matrix_.values.end(), block.values.begin(), block.values.end());
   }
 
-  Expression take() { return std::move(matrix_); }
-
- private:
-  /// Pages that stay unused cost nothing, while growing would hold two copies.
-  void reserve_from(const Block& block) {
-    const double blocks = 1.5 * expected_bytes_ / static_cast<double>(block.bytes);
-    const double count = std::min(blocks * static_cast<double>(block.values.size()),
-                                  static_cast<double>(allowance_.bytes()) / sizeof(double));
-    reserve_large(matrix_.values, static_cast<std::size_t>(count));
+  Expression take(Progress& progress) {
+    if (!table_.end_mark.empty() && !ended_) {
+      throw InputError(
+          fmt::format("{} is cut off: it ends on line {}, before {}. Download it again",
+                      matrix_.source, lines_, table_.end_mark));
+    }
+    if (!dates_.empty())
+      progress.note(dates_.report(matrix_.source, table_.transposed ? "column" : "line"));
+    if (!matrix_.clinical.columns.empty()) matrix_.clinical.samples = matrix_.rows;
+    return std::move(matrix_);
   }
 
+ private:
+  void check_limits(std::size_t rows) const {
+    const std::size_t columns = matrix_.samples.size();
+    check_matrix_limits(matrix_.source, table_.transposed ? columns : rows,
+                        table_.transposed ? rows : columns);
+    check_line_count(matrix_.source, lines_);
+    check_table_cells(matrix_.source, rows, matrix_.clinical.columns.size());
+    if (bytes_ <= max_text_bytes + (max_value_bytes * rows * columns)) return;
+    throw InputError(
+        fmt::format("{} holds more text than the limit of {} and {} bytes for each value",
+                    matrix_.source, megabytes(max_text_bytes), max_value_bytes));
+  }
+
+  /// Pages that stay unused cost nothing.
+  void make_room(std::size_t values) {
+    if (values <= matrix_.values.capacity()) return;
+    const double growth = std::max(2.0, 1.5 * expected_bytes_ / static_cast<double>(bytes_));
+    const double wanted = std::min(growth * static_cast<double>(values),
+                                   static_cast<double>(allowance_.bytes()) / sizeof(double));
+    move_to_larger(matrix_.values, std::max(values, static_cast<std::size_t>(wanted)));
+  }
+
+  const MatrixTable& table_;
   MatrixAllowance& allowance_;
   double expected_bytes_;
   std::size_t lines_;
+  std::size_t bytes_ = 0;
+  bool ended_ = false;
+  DateSymbols dates_;
   Expression matrix_;
 };
 
@@ -203,32 +213,47 @@ void MatrixAllowance::take(std::string_view source, std::size_t rows, std::size_
       source, megabytes(bytes_)));
 }
 
-Expression read_matrix_text(InputStream& stream, MatrixAllowance& allowance, Progress& progress) {
-  constexpr std::size_t block_bytes = std::size_t{128} << 10;
-  constexpr std::size_t sampled_lines = 8;
-  std::string start = stream.next_lines(block_bytes);
-  while (start.size() < (std::size_t{8} << 20) &&
-         std::ranges::count_if(start, [](char c) { return c == '\n' || c == '\r'; }) <
-             static_cast<std::ptrdiff_t>(2 * sampled_lines)) {
-    const std::string more = stream.next_lines(start.size());
-    if (more.empty()) break;
-    start += more;
+void check_matrix_limits(std::string_view source, std::size_t rows, std::size_t samples) {
+  if (rows > max_rows) {
+    throw InputError(
+        fmt::format("{} has more rows than the limit of {}", source, grouped(max_rows)));
   }
-  const Layout layout = find_layout(stream.name(), start, false);
-  check_header(stream.name(), layout);
+  if (samples > max_samples) {
+    throw InputError(
+        fmt::format("{} has more samples than the limit of {}. If they are genes, see --transpose",
+                    source, grouped(max_samples)));
+  }
+}
 
-  MatrixBuilder builder(stream, layout, allowance);
-  builder.append(BlockParser(layout.body, layout).parse());
-  using Item = std::pair<std::string, Block>;
-  run_pipeline<Item>(
-      [&](Item& item) { return !(item.first = stream.next_lines(block_bytes)).empty(); },
-      [&](Item& item) { item.second = BlockParser(item.first, layout).parse(); },
-      [&](Item& item) {
-        progress.advance(item.second.bytes);
-        builder.append(std::move(item.second));
+Expression read_table_rows(LineReader& lines, const MatrixTable& table, MatrixAllowance& allowance,
+                           Progress& progress) {
+  MatrixBuilder builder(lines, table, allowance);
+  check_header(lines.name(), table);
+  run_pipeline<MatrixBlock>(
+      [&](MatrixBlock& block) { return !(block.text = lines.next_block()).empty(); },
+      [&](MatrixBlock& block) { parse_block(table, block); },
+      [&](MatrixBlock& block) {
+        progress.advance(block.text.size());
+        builder.append(block);
       });
-  Expression matrix = builder.take();
+  return builder.take(progress);
+}
+
+Expression read_matrix_text(LineReader& lines, bool transposed, MatrixAllowance& allowance,
+                            Progress& progress) {
+  Layout layout = find_layout(lines.name(), lines.ahead(), false);
+  refuse_values_as_header(lines.name(), layout);
+  std::vector<ColumnRole> roles = find_roles(lines.name(), layout, transposed, progress);
+  lines.pass_to(layout.body, layout.lines_before_body);
+  Expression matrix = read_table_rows(lines,
+                                      {.dialect = layout.dialect,
+                                       .header = std::move(layout.header),
+                                       .roles = std::move(roles),
+                                       .header_line = layout.header_line,
+                                       .transposed = transposed},
+                                      allowance, progress);
   refuse_summary_row(matrix);
+  if (!transposed) drop_read_tallies(matrix, progress);
   return matrix;
 }
 

@@ -16,6 +16,7 @@ namespace binet {
 /// column holds over twice as many of them; a note then names that one.
 using KnownIds = std::unordered_set<std::string_view>;
 
+/// A delimited table, or the samples of a GEO series or data set.
 Clinical read_clinical(InputStream& stream, const KnownIds& samples, Progress& progress);
 
 /// A tumor sample, then its stroma sample. A header, if any, is a pair that matches nothing.
@@ -34,11 +35,10 @@ class Annotation {
   struct Entry {
     std::string id;
     std::string gene;
-    friend auto operator<=>(const Entry&, const Entry&) = default;
   };
 
   std::string source_;
-  std::vector<Entry> entries_;  ///< sorted
+  std::vector<Entry> entries_;  ///< one for each id
 };
 
 }  // namespace binet

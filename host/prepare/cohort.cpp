@@ -15,9 +15,11 @@
 #include "prepare/clinical.hpp"
 #include "prepare/covariates.hpp"
 #include "prepare/genes.hpp"
+#include "prepare/join_clinical.hpp"
 #include "prepare/ordering.hpp"
 #include "prepare/outcomes.hpp"
 #include "prepare/pairing.hpp"
+#include "prepare/sample_ids.hpp"
 #include "prepare/selection.hpp"
 #include "stats/rows.hpp"
 
@@ -30,14 +32,14 @@ struct Chosen {
   std::vector<std::size_t> table_rows;
 };
 
-[[noreturn]] void refuse_no_overlap(const Expression& expression) {
-  const std::vector<std::string>& ids = expression.clinical.samples;
-  const bool transposed =
-      !ids.empty() && std::ranges::find(expression.rows, ids[0]) != expression.rows.end();
-  throw InputError(fmt::format("no common samples: {} has {}, and the clinical table has {}. {}",
-                               expression.source, examples(expression.samples, 3), examples(ids, 3),
-                               transposed ? "The matrix has its samples in rows: add --transpose"
-                                          : "Their ids must be equal"));
+using LeftOut = std::map<std::string, SampleColumns>;
+
+/// Takes from `candidates` the samples that would count a patient twice, or stand in for a tumor.
+void leave_out_surplus(const Clinical& table, SampleColumns& candidates, LeftOut& left_out) {
+  std::vector<std::string_view> ids;
+  for (const auto& [id, column] : candidates) ids.push_back(id);
+  for (const auto& [id, reason] : surplus_samples(table, ids))
+    left_out[reason].insert(candidates.extract(id));
 }
 
 Chosen choose_patients(const Expression& expression, const CohortOptions& options, Cohort& cohort,
@@ -49,8 +51,8 @@ Chosen choose_patients(const Expression& expression, const CohortOptions& option
   SampleColumns table_rows;
   for (const std::string& id : table.samples) table_rows.emplace(id, table_rows.size());
 
-  Chosen chosen;
-  std::map<std::string, SampleColumns> left_out;
+  SampleColumns candidates;
+  LeftOut left_out;
   std::size_t in_table = 0;
   std::size_t in_subset = 0;
   for (const auto& [id, column] :
@@ -64,10 +66,8 @@ Chosen choose_patients(const Expression& expression, const CohortOptions& option
       if (verdict == true) {
         ++in_subset;
         reason = "no time or no event status";
-        if (const std::optional<Outcome> outcome = outcomes.at(row->second)) {
-          chosen.columns.push_back(column);
-          chosen.table_rows.push_back(row->second);
-          cohort.outcomes.push_back(*outcome);
+        if (outcomes.at(row->second)) {
+          candidates.emplace(id, column);
           continue;
         }
       }
@@ -75,10 +75,17 @@ Chosen choose_patients(const Expression& expression, const CohortOptions& option
     left_out[reason].emplace(id, column);
   }
 
-  if (in_table == 0) refuse_no_overlap(expression);
+  if (in_table == 0) refuse_unrelated_table(expression, "the clinical table", table);
   if (in_subset == 0) {
     throw InputError(fmt::format("--subset {} matches nobody among {}", shown(options.subset),
                                  counted(in_table, "patient")));
+  }
+  leave_out_surplus(table, candidates, left_out);
+  Chosen chosen;
+  for (const auto& [id, column] : candidates) {
+    chosen.columns.push_back(column);
+    chosen.table_rows.push_back(table_rows[id]);
+    cohort.outcomes.push_back(*outcomes.at(table_rows[id]));
   }
   for (const auto& [reason, columns] : left_out)
     leave_out(cohort.name, columns, reason, cohort.dropped, progress);

@@ -22,16 +22,21 @@ void leave_out(std::string_view side, const SampleColumns& columns, const std::s
 SampleColumns filled_columns(std::string_view side, const Expression& expression,
                              std::vector<Dropped>& dropped, Progress& progress);
 
+/// Keeps only the samples for which `where` holds, and lists the others in `dropped`.
+void choose_samples(std::string_view side, Expression& expression, const std::string& where,
+                    std::vector<Dropped>& dropped, Progress& progress);
+
 /// The two columns that belong to one patient.
 struct Patient {
   std::size_t tumor;
   std::size_t stroma;
+  std::string name = {};  ///< the tumor sample's id, or the value that paired the two
 };
 
-/// Joins the samples by `pairs`, or else by equal ids, in the byte order of the tumor samples.
+/// Joins the samples as the options say, in the byte order of the patients' names.
 /// Samples left over are named in a note and in `dropped`. No overlap is an InputError.
 std::vector<Patient> pair_samples(const Expression& tumor, const Expression& stroma,
-                                  std::span<const SamplePair> pairs, std::vector<Dropped>& dropped,
+                                  const PrepareOptions& options, std::vector<Dropped>& dropped,
                                   Progress& progress);
 
 }  // namespace binet

@@ -15,6 +15,7 @@
 #include "prepare/covariates.hpp"
 #include "prepare/ordering.hpp"
 #include "prepare/pairing.hpp"
+#include "prepare/selection.hpp"
 #include "prepare/tissue.hpp"
 
 namespace binet {
@@ -45,6 +46,10 @@ std::vector<std::string> index_genes(PreparedTissue& tumor, PreparedTissue& stro
 void validate(const PrepareOptions& options) {
   require_value(options.variance_filter >= 0 && options.variance_filter < 1, "--variance-filter",
                 options.variance_filter, "in [0, 1)");
+  if (!options.pair_by.empty() && !options.pairs.empty())
+    throw InputError("--pairs and --pair-by both say how samples pair up; give one of them");
+  const Selection tumor_syntax(options.tumor_where, "--tumor-where");
+  const Selection stroma_syntax(options.stroma_where, "--stroma-where");
 }
 
 PreparedPair prepare_pair(Expression tumor, Expression stroma, const PrepareOptions& options,
@@ -54,8 +59,9 @@ PreparedPair prepare_pair(Expression tumor, Expression stroma, const PrepareOpti
   check_shape(stroma);
   progress.begin("prepare", 0);
   PreparedPair pair;
-  std::vector<Patient> patients =
-      pair_samples(tumor, stroma, options.pairs, pair.dropped, progress);
+  choose_samples("tumor", tumor, options.tumor_where, pair.dropped, progress);
+  choose_samples("stroma", stroma, options.stroma_where, pair.dropped, progress);
+  std::vector<Patient> patients = pair_samples(tumor, stroma, options, pair.dropped, progress);
   if (patients.size() < min_samples) {
     throw InputError(fmt::format("{} and {} have {} in common, and correlations need at least {}",
                                  tumor.source, stroma.source, counted(patients.size(), "sample"),
@@ -72,7 +78,10 @@ PreparedPair prepare_pair(Expression tumor, Expression stroma, const PrepareOpti
                     .variance_filter = options.variance_filter,
                     .method = options.method,
                     .negate = negate};
-    for (const Patient& patient : patients) plan.columns.push_back(patient.*column);
+    for (const Patient& patient : patients) {
+      plan.columns.push_back(patient.*column);
+      if (!options.pair_by.empty()) expression.samples[patient.*column] = patient.name;
+    }
     return prepare_tissue(std::move(expression), plan, covariates);
   };
   PreparedTissue x;

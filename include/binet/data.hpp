@@ -19,6 +19,7 @@ struct Clinical {
   };
   std::vector<std::string> samples;
   std::vector<Column> columns;
+  std::string id_column = {};  ///< what the file called the ids, if anything
 };
 
 /// An expression matrix as the user holds it: any order, any scale, with gaps.

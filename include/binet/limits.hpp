@@ -9,6 +9,15 @@ inline constexpr std::size_t max_samples = 100'000;
 inline constexpr std::size_t min_samples = 4;
 inline constexpr std::size_t max_id_bytes = 1'000;
 
+/// Of any text file, blank lines included.
+inline constexpr std::size_t max_lines = 20'000'000;
+inline constexpr std::size_t max_line_bytes = std::size_t{64} << 20;
+/// Text, once inflated. A matrix may have max_value_bytes more for each of its values.
+inline constexpr std::size_t max_text_bytes = std::size_t{1} << 30;
+inline constexpr std::size_t max_value_bytes = 64;
+/// Rows times columns of a clinical table.
+inline constexpr std::size_t max_table_cells = 50'000'000;
+
 /// Lines of a file of gene sets.
 inline constexpr std::size_t max_sets = 1'000'000;
 

@@ -23,6 +23,10 @@ struct PrepareOptions {
   Sign sign = Sign::positive;           ///< negative negates the stroma profiles
   std::vector<std::string> covariates;  ///< clinical columns to regress out of every row
   std::vector<SamplePair> pairs;        ///< with none, samples pair up by equal ids
+  std::string pair_by = {};  ///< a clinical column that names the patient, in place of pairs
+  /// Comparisons joined by &, which choose each side's samples by their clinical columns.
+  std::string tumor_where = {};
+  std::string stroma_where = {};
 };
 
 /// Throws InputError if the options make no sense for any data.
