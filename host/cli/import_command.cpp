@@ -7,6 +7,7 @@
 #include "cli/import_summary.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
+#include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "io/data_set.hpp"
 #include "prepare/scaling.hpp"
@@ -44,10 +45,14 @@ class ImportCommand final : public Command {
   std::string run(const Invocation& invocation) override {
     Job job(invocation, StagedOutput::Kind::data_set);
     const Expression matrix = std::move(read_matrices({{"expression", file_}}, settings_, job)[0]);
-    const std::string description = describe_matrix(matrix);
-    std::string summary = fmt::format(
-        "Imported {} x {}, scale {}", counted(matrix.rows.size(), "row"),
-        counted(matrix.samples.size(), "sample"), name_of(scale_to_report(matrix, description)));
+    std::string description;
+    Scale scale = Scale::automatic;
+    job.progress().begin("write", 0);
+    run_both([&] { scale = scale_to_report(matrix, description = describe_matrix(matrix)); },
+             [&] { write_data_set(job.output(), matrix); });
+    std::string summary =
+        fmt::format("Imported {} x {}, scale {}", counted(matrix.rows.size(), "row"),
+                    counted(matrix.samples.size(), "sample"), name_of(scale));
     if (!matrix.genes.empty()) {
       const std::size_t without = std::ranges::count_if(matrix.genes, &std::string::empty);
       summary += fmt::format(", genes for {}", counted(matrix.genes.size() - without, "row"));
@@ -57,8 +62,6 @@ class ImportCommand final : public Command {
           fmt::format(", {} for {}", counted(matrix.clinical.columns.size(), "clinical column"),
                       counted(samples_with_facts(matrix), "sample"));
     }
-    job.progress().begin("write", 0);
-    write_data_set(job.output(), matrix);
     job.finish();
     return summary + ".\n" + description;
   }

@@ -62,7 +62,7 @@ struct LooseTable {
   char delimiter = '\t';
 };
 
-LooseTable read_loose_table(InputStream& stream) {
+LooseTable read_loose_table(InputStream& stream, const KnownIds& samples) {
   LooseTable loose;
   if (is_geo(stream.start())) {
     LineReader lines(stream);
@@ -78,6 +78,7 @@ LooseTable read_loose_table(InputStream& stream) {
   for (const std::string& name : table.header())
     loose.columns.push_back({.name = name, .cells = {}});
   table.for_each_row([&](TextTable::Row& row, std::size_t line) {
+    if (names_summary(row[loose.first]) && !samples.contains(row[loose.first])) return;
     loose.lines.push_back(line);
     check_table_cells(stream.name(), loose.lines.size(), row.size());
     for (std::size_t i = 0; i < row.size(); ++i)
@@ -148,7 +149,7 @@ void normalise_cells(std::string_view source, const LooseTable& table,
 }  // namespace
 
 Clinical read_clinical(InputStream& stream, const KnownIds& samples, Progress& progress) {
-  LooseTable table = read_loose_table(stream);
+  LooseTable table = read_loose_table(stream, samples);
   const std::size_t ids = sample_column(table, samples);
   Clinical clinical;
   clinical.id_column = table.columns[ids].name;

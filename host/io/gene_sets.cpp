@@ -11,6 +11,7 @@
 #include "core/wording.hpp"
 #include "io/fields.hpp"
 #include "io/layout.hpp"
+#include "io/line_reader.hpp"
 #include "io/table.hpp"
 
 namespace binet {
@@ -21,7 +22,8 @@ struct SetLine {
   std::string_view text;
   std::size_t number = 0;
   GeneSet set;
-  std::size_t width = 0;        ///< fields up to the last that is not empty
+  std::size_t width = 0;  ///< fields up to the last that is not empty
+  bool blank_follows = false;
   std::size_t long_column = 0;  ///< of a name that is past the limit, if there is one
 
   [[nodiscard]] const std::string& last() const {
@@ -58,8 +60,12 @@ std::vector<SetLine> set_lines(std::string_view source, std::string_view text) {
   const char delimiter = set_delimiter(text);
   std::vector<SetLine> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
+    check_line_count(source, number);
     const std::string_view line = take_line(text);
-    if (line.empty()) continue;
+    if (is_blank(line) || line.starts_with("```")) {
+      if (!lines.empty()) lines.back().blank_follows = true;
+      continue;
+    }
     if (lines.size() == max_sets) {
       throw InputError(
           fmt::format("{} has more lines than the limit of {} sets", source, grouped(max_sets)));
@@ -82,14 +88,27 @@ std::vector<SetLine> set_lines(std::string_view source, std::string_view text) {
   return lines;
 }
 
+/// A title above the sets would be an empty set, and one above a list would be a gene.
+void drop_heading(std::vector<SetLine>& lines, std::size_t widest) {
+  const auto is_narrow = [&](const SetLine& line) {
+    return widest < 3 ? line.set.name.find_first_of(" :") != std::string::npos : line.width < 3;
+  };
+  auto end = lines.begin();
+  for (auto line = lines.begin(); line + 1 < lines.end() && is_narrow(*line); ++line) {
+    if (line->blank_follows || line->width == 1) end = line + 1;
+  }
+  const bool header = widest >= 3 && lowercase(end->set.description) == "description" &&
+                      !end->set.genes.empty() && lowercase(end->set.genes[0]).starts_with("gene");
+  lines.erase(lines.begin(), end + (header && end + 1 < lines.end() ? 1 : 0));
+}
+
 GeneSet plain_list(const std::string& source, const std::vector<SetLine>& lines) {
   std::filesystem::path name = std::filesystem::path(source).filename();
   if (name.extension() == ".gz") name = name.stem();
   GeneSet set{.name = name.stem().string(), .genes = {}};
   for (const SetLine& line : lines) {
     const std::string lower = lowercase(line.last());
-    const bool header = &line == lines.data() &&
-                        (lower == "gene" || lower == "genes" || lower == "symbol" || lower == "x");
+    const bool header = &line == lines.data() && (names_ids(lower) || lower == "x");
     if (!header && !is_missing(lower)) set.genes.push_back(line.last());
   }
   return set;
@@ -116,7 +135,11 @@ std::vector<GeneSet> read_gene_sets(InputStream& stream) {
   const std::string content = stream.read_all();
   std::vector<SetLine> lines = set_lines(stream.name(), plain_text(stream.name(), content));
   if (lines.empty()) return {};
-  const std::size_t widest = std::ranges::max_element(lines, {}, &SetLine::width)->width;
+  const auto greatest_width = [&] {
+    return std::ranges::max_element(lines, {}, &SetLine::width)->width;
+  };
+  drop_heading(lines, greatest_width());
+  const std::size_t widest = greatest_width();
   const bool named_gmt = stream.name().ends_with(".gmt") || stream.name().ends_with(".gmt.gz");
   const bool numbered = widest == 2 && lines[0].set.name.empty();  // as R's write.csv saves a list
   if ((widest == 1 || numbered) && !named_gmt) return {plain_list(stream.name(), lines)};

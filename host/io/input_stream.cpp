@@ -52,11 +52,11 @@ std::string InputStream::next_lines(std::size_t bytes) {
   if (pending_.size() < bytes) read_more(bytes);
   while (!ended_) {
     // A last CR may be half of a CRLF.
-    const std::size_t end = pending_.find_last_of(
-        "\r\n", pending_.ends_with('\r') ? pending_.size() - 2 : std::string::npos);
-    if (end != std::string::npos) {
-      std::string lines = std::exchange(pending_, pending_.substr(end + 1));
-      lines.resize(end + 1);
+    const auto last = std::find_if(pending_.rbegin() + (pending_.ends_with('\r') ? 1 : 0),
+                                   pending_.rend(), [](char c) { return c == '\n' || c == '\r'; });
+    if (const std::size_t end = pending_.rend() - last; end > 0) {
+      std::string lines = std::exchange(pending_, pending_.substr(end));
+      lines.resize(end);
       return lines;
     }
     if (pending_.size() > max_line_bytes) {

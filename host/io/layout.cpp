@@ -185,6 +185,12 @@ bool names_ids(std::string_view name) {
   return name.empty() || std::ranges::find(names, plain_name(name)) != names.end();
 }
 
+bool names_summary(std::string_view name) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"total", "grand total", "sum", "mean", "average"});
+  return std::ranges::find(names, lowercase(name)) != names.end();
+}
+
 char delimiter_after_key(std::string_view line) {
   const std::size_t at = line.find_first_of("\t,;");
   return at == std::string_view::npos ? '\t' : line[at];

@@ -30,6 +30,9 @@ Layout find_layout(std::string_view source, std::string_view text, bool multilin
 /// Whether a column's name says that it holds the ids of rows or of samples.
 bool names_ids(std::string_view name);
 
+/// Total, Mean and the like.
+bool names_summary(std::string_view name);
+
 /// The first tab, comma or semicolon of a line that begins with a keyword or a count; else a tab.
 char delimiter_after_key(std::string_view line);
 

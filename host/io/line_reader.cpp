@@ -62,8 +62,11 @@ std::optional<std::string_view> LineReader::next() {
 }
 
 std::string LineReader::next_block() {
-  if (unread_.empty()) return stream_.next_lines(text_block_bytes);
-  return std::string(std::exchange(unread_, {}));
+  if (!unread_.empty()) return std::string(std::exchange(unread_, {}));
+  // Longer blocks keep the other threads busy while one waits for a huge page of a large matrix.
+  constexpr std::size_t blocks_per_step = 64;
+  return stream_.next_lines(text_block_bytes *
+                            std::min<std::size_t>(4, 1 + (blocks_++ / blocks_per_step)));
 }
 
 void LineReader::fail(std::string_view cause) const {

@@ -42,6 +42,7 @@ class LineReader {
   std::string_view unread_;
   std::size_t lines_ = 0;
   std::size_t head_bytes_ = 0;
+  std::size_t blocks_ = 0;
 };
 
 /// Throws InputError if a file has more lines, blank ones included, than any table may.

@@ -56,12 +56,12 @@ bool names_entrez_ids(std::string_view plain) {
 }
 
 /// As cBioPortal, featureCounts, GISTIC, GDC and Cluster 3.0 name what they put beside the ids.
-bool describes_rows(const std::string& name) {
+bool describes_rows(const std::string& name, bool has_chromosomes) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"description", "genetitle", "genetype", "genebiotype", "biotype", "chr", "chrom",
-       "chromosome", "start", "end", "strand", "length", "genelength", "locusid", "cytoband",
-       "gweight"});
+       "chromosome", "strand", "length", "genelength", "locusid", "cytoband", "gweight"});
   const std::string plain = plain_name(name);
+  if (plain == "start" || plain == "end") return has_chromosomes;  // or they may be time points
   const bool other_ids = !name.empty() && names_ids(name) && plain != "sample";
   return other_ids || names_entrez_ids(plain) || std::ranges::find(names, plain) != names.end();
 }
@@ -117,12 +117,13 @@ std::vector<ColumnRole> find_roles(std::string_view source, const Layout& layout
   const std::vector<ColumnCensus> columns = survey_columns(layout);
   const std::vector<std::string>& header = layout.header;
   const std::size_t ids = find_id_column(source, layout, columns);
+  const bool has_chromosomes = column_named(header, {"chr", "chrom", "chromosome"}).has_value();
   std::vector<ColumnRole> roles(header.size(), ColumnRole::value);
   for (std::size_t column = 0; column < roles.size(); ++column) {
     const bool whole = columns[column].fractions == 0;
     if (transposed) {
       if (columns[column].is_text()) roles[column] = ColumnRole::fact;
-    } else if (whole && describes_rows(header[column])) {
+    } else if (whole && describes_rows(header[column], has_chromosomes)) {
       roles[column] =
           names_entrez_ids(plain_name(header[column])) ? ColumnRole::spare_id : ColumnRole::skipped;
     } else if (columns[column].is_text()) {

@@ -63,16 +63,14 @@ void refuse_values_as_header(std::string_view source, const Layout& layout) {
       source, layout.header_line));
 }
 
-/// A spreadsheet's last row of totals would pass for a gene that follows every other.
-void refuse_summary_row(const Expression& matrix) {
-  static constexpr std::array<std::string_view, 5> names = {"total", "grand total", "sum", "mean",
-                                                            "average"};
-  if (matrix.rows.empty() || std::ranges::find(names, lowercase(matrix.rows.back())) == names.end())
-    return;
+/// A spreadsheet's totals would pass for a gene that follows every other, or for a patient.
+void refuse_summary(std::string_view source, const std::vector<std::string>& ids,
+                    std::string_view noun) {
+  if (ids.empty() || !names_summary(ids.back())) return;
   throw InputError(
-      fmt::format("{}: the last row, {}, looks like a summary of the others. Remove it, or rename "
+      fmt::format("{}: the last {}, {}, looks like a summary of the others. Remove it, or rename "
                   "it if it is not",
-                  matrix.source, shown(matrix.rows.back())));
+                  source, noun, shown(ids.back())));
 }
 
 /// HTSeq and STAR list the reads that no gene took among the genes. They are often most of a
@@ -252,7 +250,8 @@ Expression read_matrix_text(LineReader& lines, bool transposed, MatrixAllowance&
                                        .header_line = layout.header_line,
                                        .transposed = transposed},
                                       allowance, progress);
-  refuse_summary_row(matrix);
+  refuse_summary(matrix.source, matrix.rows, "row");
+  refuse_summary(matrix.source, matrix.samples, "column");
   if (!transposed) drop_read_tallies(matrix, progress);
   return matrix;
 }
