@@ -37,6 +37,8 @@ class ImportCommand final : public Command {
 
   Options options() override {
     Options options = settings_.options();
+    // One file each time that it is given, or it would also take a matrix that follows it.
+    std::ranges::find(options, "clinical", &Option::name)->kind = Option::Kind::path;
     options.insert(options.begin(),
                    required(path("expression", file_, fmt::format("Matrix: {}", matrix_formats))));
     return options;

@@ -129,6 +129,12 @@ void normalise_cells(std::string_view source, const LooseTable& table,
     std::ranges::replace_if(column.cells, is_missing, "");
     for (const std::string& cell : column.cells) marks.count(cell);
   }
+  for (const Clinical::Column& column : columns) {
+    ThousandsCheck check(marks.mark());
+    for (const std::string& cell : column.cells) check.count(cell);
+    if (const std::optional<std::string> doubt = check.doubt())
+      throw InputError(fmt::format("{}, column {}: {}", source, shown(column.name), *doubt));
+  }
   if (marks.mark() != ',') return;
   for (Clinical::Column& column : columns) {
     for (std::size_t row = 0; row < column.cells.size(); ++row) {

@@ -33,6 +33,9 @@ class SampleFacts {
     samples_ = std::max(samples_, sample + 1);
     check_matrix_limits(lines_.name(), 0, samples_);
     check_table_cells(lines_.name(), samples_, columns_.size());
+    if ((bytes_ += value.size()) > max_text_bytes)
+      lines_.fail(fmt::format("the facts about the samples are over the limit of {}",
+                              megabytes(max_text_bytes)));
     if (column.cells.size() <= sample) column.cells.resize(sample + 1);
     std::string& cell = column.cells[sample];
     if (cell != value) cell.append(cell.empty() ? "" : ";").append(value);
@@ -40,9 +43,8 @@ class SampleFacts {
 
   Clinical table(std::vector<std::string> samples) && {
     if (samples_ > samples.size()) {
-      throw InputError(fmt::format("{} describes {}, but !Sample_geo_accession names {}",
-                                   lines_.name(), counted(samples_, "sample"),
-                                   grouped(samples.size())));
+      throw InputError(fmt::format("{} describes {}, but names {}", lines_.name(),
+                                   counted(samples_, "sample"), grouped(samples.size())));
     }
     check_table_cells(lines_.name(), samples.size(), columns_.size());
     for (Clinical::Column& column : columns_) column.cells.resize(samples.size());
@@ -54,6 +56,7 @@ class SampleFacts {
   std::map<std::string, std::size_t> positions_;
   std::vector<Clinical::Column> columns_;
   std::size_t samples_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 /// Everything above the table of a series matrix or a GDS.
@@ -77,7 +80,9 @@ class GeoHead {
 
   [[nodiscard]] bool is_series() const { return series_; }
 
-  Clinical table() && {
+  /// The head describes the table's `columns`, unless it names its samples itself.
+  Clinical table(const std::vector<std::string>& columns = {}) && {
+    if (samples_.empty()) samples_ = columns;
     std::vector<std::string> sorted = samples_;
     std::ranges::sort(sorted);
     if (const auto twin = std::ranges::adjacent_find(sorted); twin != sorted.end())
@@ -230,7 +235,7 @@ Expression read_geo_matrix(LineReader& lines, MatrixAllowance& allowance, Progre
         "take the matrix from there, and give this file as --clinical",
         lines.name()));
   }
-  matrix.clinical = std::move(head).table();
+  matrix.clinical = std::move(head).table(matrix.samples);
   return matrix;
 }
 
@@ -260,6 +265,8 @@ Layout find_geo_table(std::string_view source, std::string_view text) {
   layout.dialect.delimiter = delimiter_after_key(names);
   layout.header = geo_header(names, layout.dialect);
   layout.header_line = layout.lines_before_body = ++lines;
+  if (layout.header.size() < 2)
+    throw InputError(fmt::format("{}, line {}: the table has no two columns", source, lines));
   const char* begin = text.data();
   const char* end = skip_to("end", lines);
   if (end == nullptr)

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "binet/error.hpp"
+#include "binet/limits.hpp"
 #include "io/hdf5_library.hpp"
 
 namespace binet {
@@ -90,13 +91,24 @@ void Hdf5File::set_attribute(const std::string& name, std::string_view value,
 void Hdf5File::write_texts(const std::string& name, std::span<const std::string_view> texts) {
   std::size_t width = 1;
   for (const std::string_view text : texts) width = std::max(width, text.size());
+  const auto lock = enter_library();
+  const auto store = [&](std::size_t bytes, const void* cells) {
+    const Handle type = text_type(bytes);
+    Handle array = create_array(name, type, {texts.size()});
+    check(H5Dwrite(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, cells));
+    check(H5Dclose(array.release()));  // it flushes
+  };
+  // One long text must not widen all the others.
+  if (width > max_id_bytes && width * texts.size() > (std::size_t{16} << 20)) {
+    const std::vector<std::string> copies(texts.begin(), texts.end());
+    std::vector<const char*> pointers(copies.size());
+    std::ranges::transform(copies, pointers.begin(),
+                           [](const std::string& text) { return text.c_str(); });
+    return store(H5T_VARIABLE, static_cast<const void*>(pointers.data()));
+  }
   std::string cells(width * texts.size(), '\0');
   for (std::size_t i = 0; i < texts.size(); ++i) texts[i].copy(&cells[i * width], width);
-  const auto lock = enter_library();
-  const Handle type = text_type(width);
-  Handle array = create_array(name, type, {texts.size()});
-  check(H5Dwrite(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, cells.data()));
-  check(H5Dclose(array.release()));  // it flushes
+  store(width, cells.data());
 }
 
 void Hdf5File::write_texts(const std::string& name, std::span<const std::string> texts) {
@@ -177,7 +189,7 @@ Hdf5File::Handle Hdf5File::create_array(const std::string& name, hid_t type,
   const Handle space(*this, H5Screate_simple(rank, extents.data(), nullptr));
   const Handle creation(*this, H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_obj_track_times(creation, false));
-  if (checksums_ == Checksums::on && element_count(shape) > 0) {
+  if (checksums_ == Checksums::on && element_count(shape) > 0 && H5Tis_variable_str(type) <= 0) {
     constexpr std::size_t chunk_bytes = std::size_t{256} << 10;
     const std::size_t row_bytes = H5Tget_size(type) * element_count(std::span(shape).subspan(1));
     extents[0] = std::clamp<std::size_t>(chunk_bytes / row_bytes, 1, shape[0]);

@@ -124,10 +124,21 @@ std::size_t find_header(std::span<const Record> records) {
   return header - records.begin();
 }
 
-/// R leaves out the name of the row names. A header that names them has lost another field.
+/// R leaves out the name of the row names. A header that begins by naming ids has lost another
+/// field instead, unless those ids are in the second column: as text, or beside row numbers.
 bool lacks_corner(const Record& header, std::span<const Record> rows) {
   const Agreement body = common_width(rows, [](const Record& r) { return r.filled; });
-  return body.width == header.filled + 1 && !names_ids(header.fields[0]);
+  if (body.width != header.filled + 1) return false;
+  if (!names_ids(header.fields[0])) return true;
+  const auto ids_are_second = [&](const Record& row) {
+    const std::string_view cell = row.filled > 1 ? row.fields[1] : std::string_view();
+    const bool numbered = row.fields[0] == std::to_string(&row - rows.data() + 1);
+    const bool number = parse_number(cell) || parse_number(cell, ',');
+    return !is_missing(cell) &&
+           (!number || (numbered && cell.find_first_of(".,") == std::string_view::npos));
+  };
+  return !header.fields[0].empty() &&
+         2 * std::ranges::count_if(rows, ids_are_second) > std::ssize(rows);
 }
 
 }  // namespace
@@ -203,6 +214,27 @@ void DecimalMarks::count(std::string_view cell) {
   const std::size_t digits = comma - (cell.starts_with('-') ? 1 : 0);
   const bool zero_leads = cell.starts_with("0,") || cell.starts_with("-0,");
   if (delimiter_ == ';' || cell.size() - comma != 4 || digits > 3 || zero_leads) ++commas_;
+}
+
+void ThousandsCheck::count(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  if (ruled_out_ || !parse_number(cell, mark_)) return;
+  ++numbers_;
+  const std::size_t digits = std::min(cell.size(), cell.find(mark_));
+  const bool marked = digits < cell.size();
+  hundreds_ += !marked && digits == 3 ? 1 : 0;
+  ruled_out_ |=
+      digits > 3 || (marked && (cell.size() != digits + 4 || digits == 0 || cell[0] == '0'));
+  if (marked && example_.empty()) example_ = cell;
+}
+
+std::optional<std::string> ThousandsCheck::doubt() const {
+  if (ruled_out_ || example_.empty() || hundreds_ < 2 || 10 * hundreds_ < numbers_)
+    return std::nullopt;
+  return fmt::format(
+      "{} may be a decimal or a thousand, since the other numbers are whole or look like it. Save "
+      "the file with no thousands separators",
+      shown(example_));
 }
 
 char find_decimal_mark(std::string_view rows, Dialect dialect, std::size_t text_columns) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,23 @@ class DecimalMarks {
   char delimiter_;
   std::size_t points_ = 0;
   std::size_t commas_ = 0;
+};
+
+/// Finds numbers such as 365, 812 and 1.204, whose decimal mark may in truth part thousands.
+class ThousandsCheck {
+ public:
+  explicit ThousandsCheck(char decimal_mark) : mark_(decimal_mark) {}
+
+  void count(std::string_view cell);
+  /// The message, if there is reason for one.
+  [[nodiscard]] std::optional<std::string> doubt() const;
+
+ private:
+  char mark_;
+  std::size_t numbers_ = 0;
+  std::size_t hundreds_ = 0;
+  bool ruled_out_ = false;
+  std::string example_;
 };
 
 /// Judges by the first of `rows`, without their first `text_columns`.

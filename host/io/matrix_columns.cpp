@@ -33,21 +33,37 @@ bool is_word(std::string_view cell) {
                              [](char c) { return c >= 'a' && c <= 'z' && c != 'e'; });
 }
 
-std::vector<ColumnCensus> survey_columns(const Layout& layout) {
+/// Calls visit(column, cell) for the cells of the first rows.
+template <class Visit>
+void visit_first_rows(const Layout& layout, const Visit& visit) {
   constexpr std::size_t rows = 64;
-  std::vector<ColumnCensus> columns(layout.header.size());
   FieldReader reader(layout.body, layout.dialect);
   for (std::size_t column = 0; !reader.at_end() && reader.lines_read() < rows;) {
     const std::string_view cell = reader.field();
-    if (column < columns.size()) {
-      const std::optional<double> number = parse_number(cell, layout.dialect.decimal_mark);
-      columns[column].numbers += number ? 1 : 0;
-      columns[column].fractions += number && *number != std::floor(*number) ? 1 : 0;
-      columns[column].words += !number && is_word(cell) ? 1 : 0;
-    }
+    if (column < layout.header.size()) visit(column, cell);
     column = reader.record_ended() ? 0 : column + 1;
   }
+}
+
+std::vector<ColumnCensus> survey_columns(const Layout& layout) {
+  std::vector<ColumnCensus> columns(layout.header.size());
+  visit_first_rows(layout, [&](std::size_t column, std::string_view cell) {
+    const std::optional<double> number = parse_number(cell, layout.dialect.decimal_mark);
+    columns[column].numbers += number ? 1 : 0;
+    columns[column].fractions += number && *number != std::floor(*number) ? 1 : 0;
+    columns[column].words += !number && is_word(cell) ? 1 : 0;
+  });
   return columns;
+}
+
+void refuse_thousands(std::string_view source, const Layout& layout,
+                      const std::vector<ColumnRole>& roles) {
+  ThousandsCheck check(layout.dialect.decimal_mark);
+  visit_first_rows(layout, [&](std::size_t column, std::string_view cell) {
+    if (roles[column] == ColumnRole::value) check.count(cell);
+  });
+  if (const std::optional<std::string> doubt = check.doubt())
+    throw InputError(fmt::format("{}: {}", source, *doubt));
 }
 
 bool names_entrez_ids(std::string_view plain) {
@@ -72,8 +88,8 @@ std::size_t find_id_column(std::string_view source, const Layout& layout,
   const std::string& name = layout.header[0];
   if (first.numbers == 0 || first.words > 0) return 0;
   // R and pandas save row numbers as an unnamed first column.
-  const bool ids_follow =
-      columns.size() > 2 && columns[1].words > columns[1].numbers && names_ids(layout.header[1]);
+  const bool ids_follow = columns.size() > 2 && !layout.header[1].empty() &&
+                          names_ids(layout.header[1]) && columns[1].fractions == 0;
   if (name.empty() && ids_follow && first.fractions == 0) return 1;
   if (names_ids(name) || names_entrez_ids(plain_name(name))) return 0;
 
@@ -148,6 +164,7 @@ std::vector<ColumnRole> find_roles(std::string_view source, const Layout& layout
         "--clinical, and one about rows with --annotation",
         source));
   }
+  refuse_thousands(source, layout, roles);
   note_roles(source, layout, roles, progress);
   return roles;
 }

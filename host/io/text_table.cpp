@@ -18,7 +18,9 @@ void TextTable::fit(Row& row, std::size_t line) const {
   const std::size_t width = header().size();
   while (row.size() > width && row.back().empty()) row.pop_back();
   // With two columns, a lone cell can only be the first. GEO leaves out a row's last empty cells.
-  if (row.size() < width && (width == 2 || geo_)) row.resize(width);
+  constexpr std::size_t most_left_out = 100;
+  if (row.size() < width && (width == 2 || (geo_ && width - row.size() <= most_left_out)))
+    row.resize(width);
   if (row.size() != width) fail(line, ragged_row(row.size(), width));
 }
 

@@ -24,6 +24,7 @@ TEST_F(GeneSetFiles, GmtAsPeopleSaveIt) {
   for (const char* content :
        {"a\tna\tX\tY\nb\tna\tZ\nempty\tna\n",
         "\xEF\xBB\xBF# sets\r\na\t\tX\t\tY\t\t\r\n\r\n\"b\"\t\"one, two\"\tZ\tNA\r\nempty",
+        "My sets\nSaved:\ttoday\n\nname\tdescription\tgenes\na\tna\tX\tY\nb\tna\tZ\nempty\n",
         "a,na,X,Y\nb,na,Z,\nempty,na,,\n"}) {
     EXPECT_EQ(sets_in("sets.gmt", content), "a(X Y)b(Z)empty()") << content;
   }
@@ -35,6 +36,7 @@ TEST_F(GeneSetFiles, OnlyBinetsOwnSetsAreDecoded) {
 
 TEST_F(GeneSetFiles, APlainListIsOneSet) {
   EXPECT_EQ(sets_in("growth.txt", "gene\nX\n\nY\t\n"), "growth(X Y)");
+  EXPECT_EQ(sets_in("growth.txt", "Our signature\n\nGene symbol\nA\nB\n"), "growth(A B)");
   EXPECT_EQ(sets_in("r.csv", "\"\",\"x\"\n\"1\",\"A\"\n\"2\",\"B\"\n"), "r(A B)");
   for (const char* content : {"A,B,C,D\n", "gene\tfold\tp\nA\t2\t0.01\n"}) {
     EXPECT_THAT(refusal([&] { return sets_in("genes.txt", content); }),

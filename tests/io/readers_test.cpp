@@ -21,6 +21,7 @@ class Readers : public WithFolder {
  protected:
   [[nodiscard]] Expression read(std::string_view content, bool transpose = false,
                                 std::size_t memory = 1 << 30) const {
+    std::filesystem::remove(place("input"));  // a file that is written over is flushed, slowly
     InputStream stream(save("input", content));
     MatrixAllowance allowance(memory);
     Progress silent;
@@ -56,6 +57,7 @@ TEST_F(Readers, EveryWayOfSavingGivesOneMatrix) {
            "\xEF\xBB\xBF\"gene\",A,B,C\r\nx,1.5,-2,\r\ny z,0.25,1e-3,6",
            "gene\tA\tB\tC\rx\t1.5\t-2\t#N/A\ry z\t.25\t1E-03\t+6\r",
            "\"A\" \"B\" \"C\"\n\"x\" 1.5 -2 NA\n\"y z\" 0.25 0.001 6\n",
+           "gene A B C\n1 x 1.5 -2 NA\n2 \"y z\" 0.25 0.001 6\n",
            "A\tB\tC\nx\t1.5\t-2\tnan\ny z\t0.25\t0.001\t6\n",
            "\"\",\"A\",\"B\",\"C\"\n\"x\",\"1.5\",\"-2\",\"\"\n\"y z\",0.25,0.001,6\n",
            "\"\";\"A\";\"B\";\"C\"\n\"x\";1,5;-2;NA\n\"y z\";0,25;0,001;6\n",
@@ -165,6 +167,15 @@ TEST_F(Readers, ADataSetKeepsEverythingAndDetectsDamage) {
   EXPECT_THAT(cause(bytes), HasSubstr("damaged"));
 }
 
+TEST_F(Readers, OneLongCellDoesNotWidenADataSet) {
+  Expression data = matrix(1, 2'000, [](std::size_t, std::size_t) { return 1; });
+  data.clinical = {.samples = data.samples, .columns = {{"note", data.samples}}};
+  data.clinical.columns[0].cells[7].assign(100'000, 'x');
+  write_data_set(place("set.h5"), data);
+  EXPECT_LT(load("set.h5").size(), 1'000'000);
+  EXPECT_EQ(read(load("set.h5")).clinical.columns.at(0).cells, data.clinical.columns[0].cells);
+}
+
 TEST_F(Readers, ClinicalTables) {
   const auto clinical = [&](std::string_view content) {
     InputStream stream(save("clinical", content));
@@ -173,6 +184,7 @@ TEST_F(Readers, ClinicalTables) {
   };
   for (const char* content :
        {"age,note,Sample ID\n1.5,\"two\nlines\",A\n,,B\n",
+        "id age note\n4 A 1.5 \"two\nlines\"\n9 B NA NA\n",
         "id\tage\tnote\nA\t1.5\t\"two\nlines\"\nB\t[Not Available]\t\n",
         "\"\";\"id\";\"age\";\"note\"\n\"1\";\"A\";1,5;\"two\nlines\"\n\"2\";\"B\";NA;NA\n"}) {
     const Clinical found = clinical(content);
