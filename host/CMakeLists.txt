@@ -7,7 +7,7 @@ endfunction()
 
 # The analyses. A program that links them also links one CUDA back end.
 sources_in(engine_sources
-  core devices enrichment merging mining netsam prepare simulate stats survival)
+  core devices enrichment merging mining netsam prepare simulate stats survival sweeping tasks)
 add_library(binet_engine STATIC ${engine_sources})
 target_link_libraries(binet_engine PUBLIC binet_cpu binet_headers PRIVATE Eigen3::Eigen)
 
@@ -20,10 +20,18 @@ sources_in(report_sources report)
 add_library(binet_report STATIC ${report_sources} ${REPORT_PAGE_SOURCE})
 target_link_libraries(binet_report PUBLIC binet_io PRIVATE nlohmann_json::nlohmann_json)
 
-sources_in(cli_sources cli)
+sources_in(cli_sources cli cluster)
 add_library(binet_cli OBJECT ${cli_sources})
 target_link_libraries(binet_cli PUBLIC binet_report PRIVATE CLI11::CLI11)
+if(OPEN_MPI_INCLUDE)
+  target_compile_definitions(binet_cli PRIVATE BINET_HAS_MPI)
+  target_include_directories(binet_cli SYSTEM PRIVATE ${OPEN_MPI_INCLUDE})
+endif()
 target_compile_options(binet_cli PRIVATE -O1)  # nothing here is hot, and it halves the build
+
+target_compile_options(binet_report PRIVATE -O1)
+# Most of a file's compile time goes to the headers, which files that are joined read once.
+set_target_properties(binet_engine binet_io binet_report binet_cli PROPERTIES UNITY_BUILD ON)
 
 add_executable(binet)
 target_link_libraries(binet PRIVATE binet_cli binet_cuda)

@@ -14,6 +14,7 @@ sources_in(host_sources engine io)
 add_executable(binet-tests emulator/emulator_test.cpp fuzz/targets.cpp ${host_sources})
 target_compile_definitions(binet-tests PRIVATE BINET_FUZZ_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")
 target_link_libraries(binet-tests PRIVATE binet_kernel_suite binet_io binet_cuda_emulated)
+set_target_properties(binet_kernel_suite binet-tests PROPERTIES UNITY_BUILD ON)
 gtest_discover_tests(binet-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 # libFuzzer needs Clang. Without it the entry is still compiled, and so linted.

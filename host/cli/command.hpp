@@ -12,6 +12,7 @@
 #include "binet/device.hpp"
 #include "cli/option.hpp"
 #include "core/resources.hpp"
+#include "tasks/team.hpp"
 
 namespace binet::cli {
 
@@ -34,6 +35,7 @@ struct Invocation {
   CommonSettings common;
   Settings options;
   std::string recipe = {};  ///< for a stage of a study: as RunRecord has it
+  Ranks* ranks = nullptr;   ///< if several run this command together
 };
 
 class Job;
@@ -59,6 +61,9 @@ class Command {
   /// For each [[command.list]] of a config file, once the other options are set: the options of a
   /// new item, which starts from their values. None if the command has no such list.
   virtual Options add_item(std::string_view /*list*/) { return {}; }
+  /// Whether it has tasks for several ranks, once the options are set. If not, the leader runs it
+  /// alone.
+  [[nodiscard]] virtual bool shares_work() const { return false; }
   /// The names of its cohorts, once the options are set.
   [[nodiscard]] virtual std::vector<std::string> cohort_names() const { return {}; }
   /// Before a study starts: throws what run() would throw for the options, and for those inputs
@@ -80,6 +85,7 @@ std::unique_ptr<Command> connect_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> mine_command();
+std::unique_ptr<Command> sweep_command();
 std::unique_ptr<Command> correlate_command();
 std::unique_ptr<Command> survive_command();
 std::unique_ptr<Command> import_command();

@@ -8,7 +8,7 @@ namespace binet::cli {
 
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {demo_command, run_command, mine_command, correlate_command,
+  for (const auto make : {demo_command, run_command, mine_command, sweep_command, correlate_command,
                           survive_command, merge_command, enrich_command, connect_command})
     commands.push_back(make());
   std::ranges::move(netsam_commands(), std::back_inserter(commands));

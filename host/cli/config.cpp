@@ -180,6 +180,8 @@ StudyFile::StudyFile(fs::path file, const std::vector<std::string>& stages)
               fmt::format("a study has no stage {}; the nearest is [{}]", shown(name), *nearest));
     }
     sections_.insert(*nearest);
+    for (const auto& [inner, value] : *node.as_table())
+      sections_.insert(fmt::format("{}.{}", name, inner.str()));
   }
 }
 
@@ -188,12 +190,9 @@ Options StudyFile::apply(Command& command, const Options& options) const {
   const std::string name = command.describe().name;
   const toml::table& section = *root[name].as_table();
   for (const auto& [key, node] : section) {
-    for (const char* common :
-         {"out", "force", "device", "simd", "threads", "memory", "seed", "quiet"}) {
-      if (key == common)
-        fail_at(file_, key.source(),
-                fmt::format("{} holds for the whole study; move it to the top", common));
-    }
+    if (is_common_option(key))
+      fail_at(file_, key.source(),
+              fmt::format("{} holds for the whole study; move it to the top", key.str()));
   }
   Config(file_, options, {}).apply(section, name);
   Options resolved;

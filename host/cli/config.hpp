@@ -21,7 +21,8 @@ class StudyFile {
   /// Throws InputError if it has a section that is not one of `stages`.
   StudyFile(std::filesystem::path file, const std::vector<std::string>& stages);
 
-  [[nodiscard]] bool has(const std::string& stage) const { return sections_.contains(stage); }
+  /// A stage, as "mine", or one of its keys, as "mine.beta".
+  [[nodiscard]] bool has(const std::string& name) const { return sections_.contains(name); }
 
   /// As apply_config, from the command's own section alone.
   Options apply(Command& command, const Options& options) const;

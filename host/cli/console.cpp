@@ -17,10 +17,6 @@ constexpr double log_interval = 15;
 
 std::atomic<int> caught_signal = 0;  // a handler's only outlet
 
-void stop_if_signalled() {
-  if (caught_signal != 0) throw std::runtime_error("interrupted");
-}
-
 /// A log that cannot be written is no reason to lose a result.
 void show(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
 
@@ -42,6 +38,10 @@ void handle_signals() {
     sigaction(signal, &action, nullptr);
   }
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+}
+
+void stop_if_signalled() {
+  if (caught_signal != 0) throw std::runtime_error("interrupted");
 }
 
 void die_if_signalled() {

@@ -17,6 +17,9 @@ namespace binet::cli {
 /// can clean up. A closed pipe or a file size limit becomes a write error.
 void handle_signals();
 
+/// Throws if one was caught.
+void stop_if_signalled();
+
 /// Ends the process by the signal that was caught, if one was.
 void die_if_signalled();
 

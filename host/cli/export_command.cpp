@@ -6,6 +6,7 @@
 #include "binet/error.hpp"
 #include "cli/command.hpp"
 #include "cli/job.hpp"
+#include "cli/sweep_export.hpp"
 #include "core/numbers.hpp"
 #include "core/require.hpp"
 #include "core/wording.hpp"
@@ -36,23 +37,34 @@ class ExportCommand final : public Command {
  public:
   [[nodiscard]] Description describe() const override {
     return {.name = "export",
-            .summary = "Write one network for Cytoscape",
-            .out = "File to write; tsv writes the edges there, and the nodes to NAME.nodes.tsv",
+            .summary = "Write one network for Cytoscape, or one cell of a sweep as a mine folder",
+            .out =
+                "File to write; tsv writes the edges there, and the nodes to NAME.nodes.tsv. For a "
+                "cell, a folder",
             .positional = ""};
   }
 
   Options options() override {
     return {
-        required(path("from", from_, "Folder from binet mine, merge, netsam, network or run")),
+        required(
+            path("from", from_, "Folder from binet mine, sweep, merge, netsam, network or run")),
         choice("format", format_, format_names, "auto goes by the ending of --out"),
         text("binet", binet_, "The number of a BiNet"),
         text("macro", macro_, "The number of a macro network"),
         text("cohort", cohort_, "The name of a netSAM cohort, if there are several"),
+        number("C", cell_.c, "With --tau and --beta, a cell of a sweep"),
+        number("tau", cell_.tau, "The cell's tau"),
+        number("beta", cell_.beta, "The cell's beta"),
         number("min-weight", min_weight_, "Leave out the edges under this weight"),
     };
   }
 
   std::string run(const Invocation& invocation) override {
+    if (cell_.c || cell_.tau || cell_.beta || read_run_record(from_).command == "sweep") {
+      if (!(binet_ + macro_ + cohort_).empty())
+        throw InputError("export the sweep's cell first, and then the network from that folder");
+      return export_cell(stage("sweep"), cell_, invocation);
+    }
     const fs::path& out = invocation.common.out;
     if (format_ == GraphFormat::by_name) {
       format_ = out.extension() == ".sif"   ? GraphFormat::sif
@@ -116,6 +128,7 @@ class ExportCommand final : public Command {
   std::string binet_;
   std::string macro_;
   std::string cohort_;
+  CellChoice cell_;
   std::optional<double> min_weight_;
 };
 

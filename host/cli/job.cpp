@@ -1,9 +1,12 @@
 #include "cli/job.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
+#include "binet/error.hpp"
 #include "binet/version.hpp"
 #include "core/resources.hpp"
 #include "io/digest.hpp"
@@ -11,10 +14,9 @@
 namespace binet::cli {
 
 Job::Job(const Invocation& invocation, StagedOutput::Kind kind)
-    : invocation_(invocation),
-      kind_(kind),
-      output_(std::in_place, invocation.common.out, kind, invocation.common.force),
-      console_(invocation.common.quiet) {
+    : invocation_(invocation), kind_(kind), console_(invocation.common.quiet) {
+  if (invocation.ranks == nullptr || invocation.ranks->rank() == 0)
+    output_.emplace(invocation.common.out, kind, invocation.common.force);
   record_.version = version;
   record_.command = invocation.command;
   record_.arguments = invocation.arguments;
@@ -60,7 +62,29 @@ Device Job::open_device(double multiply_adds, Work work) {
   record_.device = device.name;
   record_.device_reason = device.reason;
   console_.note(fmt::format("device: {}; {}", device.name, device.reason));
+
+  if (Ranks* ranks = team_.ranks = invocation_.ranks) {
+    console_.note(fmt::format("sharing the work among {} ranks", ranks->size()));
+    if (const std::string own = recipe(); ranks->share(own, [&] { console_.advance(0); }) != own) {
+      throw InputError(
+          "this rank has other inputs, options or another build of binet than rank 0. Keep them on "
+          "a shared file system");
+    }
+  }
+  if (output_)
+    team_.checkpoints = &checkpoints_.emplace(checkpoints(), [this] { return recipe(); });
+  device.team = &team_;
   return device;
+}
+
+std::string Job::recipe() const {
+  std::multiset<std::string> parts = {invocation_.command, program_digest()};
+  for (const auto& [name, value] : invocation_.options) {
+    if (name == "seed" || !is_common_option(name)) parts.insert(name + '=' + spelled(value));
+  }
+  for (const auto& [option, input] : record_.inputs)
+    parts.insert(option + input.path + input.xxh128);
+  return text_digest(fmt::format("{}", parts));
 }
 
 void Job::finish(Settings summary) {
@@ -68,6 +92,9 @@ void Job::finish(Settings summary) {
   if (kind_ == StagedOutput::Kind::result_folder) {
     std::ranges::stable_sort(record_.inputs, {}, [](const auto& input) { return input.first; });
     record_.summary = std::move(summary);
+    if (team_.ranks != nullptr)
+      record_.summary.emplace_back("ranks", std::uint64_t(team_.ranks->size()));
+    if (team_.resumed_tasks > 0) record_.summary.emplace_back("resumed_tasks", team_.resumed_tasks);
     record_.peak_memory = peak_memory();
     if (!record_.recipe.empty()) record_.content = fresh_folder_digest(output());
     write_run_record(output(), record_);

@@ -9,6 +9,7 @@
 #include "binet/device.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "io/checkpoint_folder.hpp"
 #include "io/input_stream.hpp"
 #include "io/run_record.hpp"
 #include "io/staged_output.hpp"
@@ -18,7 +19,7 @@ namespace binet::cli {
 /// One run of a command that writes a result: its output, its progress and its record.
 class Job {
  public:
-  /// Claims --out, so that a clash shows before any work.
+  /// Claims --out, so that a clash shows before any work. A rank that follows has no output.
   explicit Job(const Invocation& invocation,
                StagedOutput::Kind kind = StagedOutput::Kind::result_folder);
 
@@ -28,6 +29,7 @@ class Job {
 
   [[nodiscard]] const std::filesystem::path& output() const { return output_->path(); }
   [[nodiscard]] std::filesystem::path checkpoints() const { return output_->checkpoints(); }
+  [[nodiscard]] bool leads() const { return output_.has_value(); }
   Progress& progress() { return console_; }
   /// What --memory leaves for data, after the program itself and its threads.
   [[nodiscard]] std::size_t memory() const;
@@ -54,13 +56,15 @@ class Job {
   /// A study's stages move once they are done, and so name each other by relative paths.
   [[nodiscard]] std::string recorded_path(const std::string& path) const;
 
-  /// Opens the device for a job of this size, and says which it took.
+  /// Opens the device for a job of this size, and says which it took. Call it once the inputs are
+  /// read: with the options, they decide which checkpoints are this job's.
   Device open_device(double multiply_adds, Work work = Work::mining);
 
   /// Writes run.json, and moves the result to --out.
   void finish(Settings summary = {});
 
  private:
+  [[nodiscard]] std::string recipe() const;
   void record_input(const std::string& option, InputRecord input);
 
   const Invocation& invocation_;
@@ -69,6 +73,8 @@ class Job {
   Console console_;
   std::mutex mutex_;
   RunRecord record_;
+  std::optional<CheckpointFolder> checkpoints_;
+  Team team_;
   std::size_t held_ = 0;
 };
 

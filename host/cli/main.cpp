@@ -2,16 +2,20 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <iostream>
 #include <new>
 #include <stdexcept>
 #include <system_error>
+#include <thread>
 
 #include "binet/error.hpp"
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
+#include "cluster/launch.hpp"
 
 namespace binet::cli {
 namespace {
@@ -32,17 +36,35 @@ void validate(const CommonSettings& common) {
   validate(common.device);
 }
 
-void run(const std::vector<std::string>& arguments) {
+/// A rank takes its share of the machine.
+CommonSettings default_settings(const Cluster* cluster) {
+  CommonSettings defaults;
+  if (cluster == nullptr) return defaults;
+  defaults.threads = std::max<std::size_t>(1, defaults.threads / cluster->sharing_cores);
+  defaults.memory /= cluster->local_ranks;
+  defaults.device.local_rank = cluster->local_rank;
+  return defaults;
+}
+
+void run(const std::vector<std::string>& arguments, Cluster* cluster) {
   const std::vector<std::unique_ptr<Command>> commands = all_commands();
-  const std::optional<Selection> selection = parse_arguments(arguments, commands);
+  std::optional<Selection> selection =
+      parse_arguments(arguments, commands, default_settings(cluster));
   if (!selection) return;
-  const Invocation& invocation = selection->invocation;
+  Invocation& invocation = selection->invocation;
+  const bool follows = cluster != nullptr && cluster->rank() > 0;
+  if (selection->command->shares_work()) invocation.ranks = cluster;
+  if (follows && invocation.ranks == nullptr) return;
+  if (cluster != nullptr && invocation.ranks == nullptr && !invocation.common.quiet)
+    std::cerr << "this job has no tasks to share, and so runs on rank 0 alone\n";
+  invocation.common.quiet = invocation.common.quiet || follows;
   validate(invocation.common);
 
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   invocation.common.threads);
   tbb::task_arena arena(static_cast<int>(invocation.common.threads));
   std::string summary = arena.execute([&] { return selection->command->run(invocation); });
+  if (follows) return;
   // A command with a report ends by saying where that is.
   if (!invocation.common.out.empty() && summary.find("Report: ") == std::string::npos)
     summary += fmt::format("Wrote {}\n", invocation.common.out.string());
@@ -52,8 +74,15 @@ void run(const std::vector<std::string>& arguments) {
   }
 }
 
-ExitStatus report(std::string_view message, ExitStatus status) {
-  std::cerr << "binet: " << message << '\n';
+ExitStatus report(std::string message, ExitStatus status, Cluster* cluster) {
+  // Most errors strike every rank. The first then says it, and ends the others before they repeat
+  // it.
+  if (!launched_first())
+    std::this_thread::sleep_for(std::chrono::seconds(status == bad_input ? 3 : 1));
+  if (cluster != nullptr && cluster->rank() > 0)
+    message = fmt::format("rank {}: {}", cluster->rank(), message);
+  std::cerr << "binet: " + message + '\n';
+  if (cluster != nullptr) cluster->abort(status);
   die_if_signalled();
   return status;
 }
@@ -63,17 +92,24 @@ ExitStatus report(std::string_view message, ExitStatus status) {
 
 int main(int count, char** arguments) {
   using namespace binet::cli;
+  std::unique_ptr<binet::Cluster> cluster;
   try {
+    cluster = binet::join_cluster();
     handle_signals();
-    run({arguments + 1, arguments + count});
+    run({arguments + 1, arguments + count}, cluster.get());
+    if (cluster) {
+      cluster->share("", stop_if_signalled);
+      cluster->finish();
+    }
     return success;
   } catch (const binet::InputError& error) {
-    return report(error.what(), bad_input);
+    return report(error.what(), bad_input, cluster.get());
   } catch (const std::bad_alloc&) {
-    return report("out of memory. Set --memory to what this machine can spare", failure);
+    return report("out of memory. Set --memory to what this machine can spare", failure,
+                  cluster.get());
   } catch (const std::logic_error& error) {
-    return report(std::string("internal error: ") + error.what(), failure);
+    return report(std::string("internal error: ") + error.what(), failure, cluster.get());
   } catch (const std::exception& error) {
-    return report(error.what(), failure);
+    return report(error.what(), failure, cluster.get());
   }
 }

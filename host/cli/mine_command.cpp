@@ -1,16 +1,16 @@
-#include <array>
+#include <algorithm>
+#include <iterator>
 
 #include "binet/mine.hpp"
 #include "cli/command.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
+#include "cli/mine_options.hpp"
 #include "cli/mine_summary.hpp"
 #include "io/results.hpp"
 
 namespace binet::cli {
 namespace {
-
-constexpr std::array<std::string_view, 2> sign_names = {"positive", "negative"};
 
 class MineCommand final : public Command {
  public:
@@ -27,16 +27,16 @@ class MineCommand final : public Command {
     options.insert(
         options.end(),
         {
-            choice("sign", input_.prepare.sign, sign_names, "Which correlations count as strong"),
             number("C", mine_.c, "Higher keeps a young BiNet denser"),
             number("tau", mine_.tau, "Offset of a BiNet's size in the growth rule"),
             number("beta", mine_.beta, "Seeds reach this share of the greatest weight"),
             number("min-weight", mine_.min_weight, "Seeds reach this weight; replaces --beta"),
-            count("min-genes", mine_.min_genes, "Distinct genes that a BiNet needs to be kept"),
-            count("max-seeds", mine_.max_seeds, "Refuse a job with more seeds than this"),
         });
+    std::ranges::move(mining_options(input_.prepare, mine_), std::back_inserter(options));
     return options;
   }
+
+  [[nodiscard]] bool shares_work() const override { return mine_.shuffles > 0; }
 
   void rehearse(Job& job) override {
     validate(mine_);
@@ -47,9 +47,12 @@ class MineCommand final : public Command {
     validate(mine_);
     Job job(invocation);
     mine_.memory = job.memory();
+    mine_.seed = invocation.common.seed;
     const PreparedPair pair = read_pair(input_, job);
-    const MineResult result =
-        mine(pair, mine_, job.open_device(multiply_adds(pair)), job.progress());
+    const MineResult result = mine(
+        pair, mine_, job.open_device(static_cast<double>(1 + mine_.shuffles) * multiply_adds(pair)),
+        job.progress());
+    if (!job.leads()) return "";
     job.progress().begin("write", 0);
     write_mine_results(job.output(), pair, result);
     job.finish(mine_figures(pair, mine_, result));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "cli/inputs.hpp"
@@ -93,6 +94,16 @@ std::string why_none(const PreparedPair& pair, const MineOptions& options,
 
 }  // namespace
 
+std::string lowest_betas_line(const ShuffleReport& shuffles) {
+  const auto from = [&](double fdr) -> std::string {
+    const double beta = shuffles.lowest_beta(fdr);
+    if (std::isnan(beta)) return "at no beta";
+    return fmt::format("from beta {:.4g}{}", beta,
+                       beta == shuffles.counts[0].beta ? " (the lowest mined)" : "");
+  };
+  return fmt::format("The FDR is under 5% {}, and under 10% {}.\n", from(0.05), from(0.1));
+}
+
 std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
                          const MineResult& result) {
   const std::size_t kept = kept_count(result);
@@ -100,8 +111,16 @@ std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
                                  counted(result.binets.size(), "BiNet"), grouped(kept),
                                  options.min_genes, shape_in_words(pair));
   if (result.seeds.threshold) text += seed_lines(pair, result.seeds, *result.seeds.threshold);
+  if (kept == 0) return text + why_none(pair, options, result) + '\n';
+  text += one_patient_line(pair, result);
+  if (result.shuffles.counts.empty()) return text;
   return text +
-         (kept > 0 ? one_patient_line(pair, result) : why_none(pair, options, result) + '\n');
+         fmt::format(
+             "Shuffled pairings keep {} on average, over {}; {} of the kept have fdr <= 0.05.\n{}",
+             approximate(result.shuffles.counts[0].shuffled), counted(options.shuffles, "shuffle"),
+             grouped(std::ranges::count_if(result.binets,
+                                           [](const BiNet& binet) { return binet.fdr <= 0.05; })),
+             lowest_betas_line(result.shuffles));
 }
 
 Settings mine_figures(const PreparedPair& pair, const MineOptions& options,
@@ -118,6 +137,10 @@ Settings mine_figures(const PreparedPair& pair, const MineOptions& options,
                   {"kept", kept_count(result)},
                   {"kept_from_one_patient", one_patient},
                   {"why_none", why_none(pair, options, result)}});
+  if (result.shuffles.counts.empty()) return figures;
+  figures.insert(figures.end(), {{"shuffled_kept", result.shuffles.counts[0].shuffled},
+                                 {"beta_fdr5", result.shuffles.lowest_beta(0.05)},
+                                 {"beta_fdr10", result.shuffles.lowest_beta(0.1)}});
   return figures;
 }
 

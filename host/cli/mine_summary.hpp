@@ -11,6 +11,8 @@ namespace binet::cli {
 std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
                          const MineResult& result);
 
+std::string lowest_betas_line(const ShuffleReport& shuffles);
+
 /// The same figures, for run.json.
 Settings mine_figures(const PreparedPair& pair, const MineOptions& options,
                       const MineResult& result);

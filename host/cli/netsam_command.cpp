@@ -129,6 +129,8 @@ class NetsamCommand final : public Command {
     return list == "cohort" ? listed_.emplace_back(defaults_).options() : Options();
   }
 
+  [[nodiscard]] bool shares_work() const override { return true; }
+
   void rehearse(Job& job) override {
     check_options();
     const std::vector<Contrast> contrasts = read_inputs(job);
@@ -142,6 +144,8 @@ class NetsamCommand final : public Command {
     const std::vector<Contrast> contrasts = read_inputs(job);
     const Device device = job.open_device(netsam_multiply_adds(contrasts, netsam_), Work::networks);
     const NetsamResult result = netsam(contrasts, netsam_, device, job.progress());
+
+    if (!job.leads()) return "";
 
     job.progress().begin("write", 0);
     write_netsam_results(job.output(), contrasts, result);

@@ -1,10 +1,13 @@
 #include "cli/option.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "binet/error.hpp"
 #include "core/numbers.hpp"
@@ -62,6 +65,24 @@ std::optional<std::size_t> parse_size(std::string_view value) {
       std::ldexp(parse_number(lower.substr(0, digits)).value_or(0), 10 * static_cast<int>(power));
   if (bytes < 1 || bytes > 0x1p60) return std::nullopt;
   return static_cast<std::size_t>(bytes);
+}
+
+bool append_numbers(std::string_view item, std::vector<double>& values) {
+  constexpr double most_steps = 10'000;
+  std::vector<double> parts;
+  for (const std::string& part : FieldReader(item, {.delimiter = ':'}).record()) {
+    const std::optional<double> number = parse_number(part);
+    if (!number) return false;
+    parts.push_back(*number);
+  }
+  if (parts.size() == 1) values.push_back(parts[0]);
+  if (parts.size() != 3) return parts.size() == 1;
+  const double steps = ((parts[1] - parts[0]) / parts[2]) + 1e-9;
+  if (parts[2] <= 0 || steps < 0 || steps > most_steps) return false;
+  // Through decimal digits, so that 0.6 + 2 x 0.05 is the 0.7 that a user would type.
+  for (int step = 0; step <= steps; ++step)
+    values.push_back(parse_number(fmt::format("{:.13g}", parts[0] + (step * parts[2]))).value());
+  return true;
 }
 
 }  // namespace
@@ -138,6 +159,52 @@ Option paths(std::string name, std::vector<std::string>& target, std::string hel
       [&target] { return target.empty() ? Setting() : Setting(target); }, Option::Kind::paths);
   option.clear = [&target] { target.clear(); };
   return option;
+}
+
+Option numbers(std::string name, std::vector<double>& target, std::string help) {
+  // The first value that is given replaces the default.
+  const auto parse = [&target, given = false](std::string_view value) mutable {
+    if (!std::exchange(given, true)) target.clear();
+    return std::ranges::all_of(
+        FieldReader(value, {.delimiter = ','}).record(),
+        [&](const std::string& item) { return append_numbers(item, target); });
+  };
+  return make(
+      std::move(name), "X,Y|FROM:TO:STEP", std::move(help),
+      "numbers joined by commas, or a rising range FROM:TO:STEP of up to 10,000 steps", parse,
+      [&target] { return fmt::to_string(fmt::join(target, ",")); }, Option::Kind::list);
+}
+
+bool is_common_option(std::string_view name) {
+  constexpr std::array<std::string_view, 9> names = {
+      "out", "force", "device", "simd", "threads", "memory", "seed", "quiet", "config"};
+  return std::ranges::count(names, name) > 0;
+}
+
+std::string spelled(const Setting& setting) {
+  return std::visit(
+      []<class Value>(const Value& value) -> std::string {
+        if constexpr (std::is_same_v<Value, std::nullptr_t>) {
+          return "none";
+        } else {
+          return fmt::format("{}", std::vector{value});  // a range quotes its text
+        }
+      },
+      setting);
+}
+
+void copy_value(const Option& from, const Option& to) {
+  to.clear();
+  std::visit(
+      [&]<class Value>(const Value& value) {
+        if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
+          for (const std::string& item : value)
+            to.set(to.kind == Option::Kind::list ? '"' + item + '"' : item);
+        } else if constexpr (!std::is_same_v<Value, std::nullptr_t>) {
+          to.set(fmt::to_string(value));
+        }
+      },
+      from.get());
 }
 
 Option choice_by_index(std::string name, std::span<const std::string_view> names,

@@ -64,6 +64,18 @@ Option choice(std::string name, Enum& target, std::span<const std::string_view> 
       [&target] { return static_cast<std::size_t>(target); }, std::move(help));
 }
 
+/// Lists, as 25,36, and inclusive ranges, as 0.6:0.9:0.05.
+Option numbers(std::string name, std::vector<double>& target, std::string help);
+
+/// Whether every command has it.
+bool is_common_option(std::string_view name);
+
+/// A text that differs for different values.
+std::string spelled(const Setting& setting);
+
+/// Gives an option the value that another of its kind has.
+void copy_value(const Option& from, const Option& to);
+
 inline Option required(Option option) {
   option.required = true;
   return option;

@@ -134,11 +134,12 @@ class Binding {
 }  // namespace
 
 std::optional<Selection> parse_arguments(const std::vector<std::string>& arguments,
-                                         std::span<const std::unique_ptr<Command>> commands) {
+                                         std::span<const std::unique_ptr<Command>> commands,
+                                         const CommonSettings& defaults) {
   CLI::App root("Finds the gene networks through which a tumor and its stroma talk.", "binet");
   root.set_version_flag("--version", fmt::format("binet {}", version));
   root.require_subcommand(0, 1);
-  const CommonSettings defaults;
+
   std::list<Binding> bindings;
   for (const std::unique_ptr<Command>& command : commands)
     bindings.emplace_back(root, *command, defaults);

@@ -1,8 +1,8 @@
 #include "cli/study.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 
@@ -17,18 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string spelled(const Setting& setting) {
-  return std::visit(
-      []<class Value>(const Value& value) -> std::string {
-        if constexpr (std::is_same_v<Value, std::nullptr_t>) {
-          return "none";
-        } else {
-          return fmt::format("{}", std::vector{value});  // a range quotes its text
-        }
-      },
-      setting);
-}
-
 /// A second name for each file, which costs no space; or else a copy.
 void clone_result(const fs::path& from, const fs::path& to) {
   fs::remove_all(to);
@@ -38,6 +26,24 @@ void clone_result(const fs::path& from, const fs::path& to) {
     fs::create_hard_link(from / name, to / name, no_links);
     if (no_links) fs::copy_file(from / name, to / name);
   }
+}
+
+/// With its links set to the folders in `work`, if `linked`.
+Invocation invocation_of(const Stage& stage, const Invocation& study, const fs::path& work,
+                         bool linked) {
+  for (const auto& [option, source] : stage.links) {
+    if (linked) stage.option(option).set((work / source).string());
+  }
+  Invocation call{.command = stage.command->describe().name,
+                  .arguments = study.arguments,
+                  .common = study.common,
+                  .options = {}};
+  call.common.out = work / stage.name;
+  call.common.force = true;
+  if (stage.command->shares_work()) call.ranks = study.ranks;
+  for (const Option& option : stage.options) call.options.emplace_back(option.name, option.get());
+  call.options.emplace_back("seed", call.common.seed);
+  return call;
 }
 
 class StudyRun {
@@ -82,7 +88,7 @@ class StudyRun {
 
   /// A checksum of all that decides a stage's result, apart from the earlier stages.
   std::string own_recipe(const Stage& stage) {
-    std::string text = fmt::format("{} {}\n", program_, invocation_.common.seed);
+    std::string text = fmt::format("{} {}\n", program_digest(), invocation_.common.seed);
     for (const Option& option : stage.options) {
       Setting value = option.get();
       if (option.kind == Option::Kind::path || option.kind == Option::Kind::paths) {
@@ -110,38 +116,27 @@ class StudyRun {
     return std::nullopt;
   }
 
-  [[nodiscard]] Invocation invocation_of(const Stage& stage) const {
-    Invocation call{.command = stage.command->describe().name,
-                    .arguments = invocation_.arguments,
-                    .common = invocation_.common,
-                    .options = {}};
-    call.common.out = work_ / stage.name;
-    call.common.force = true;
-    for (const Option& option : stage.options) call.options.emplace_back(option.name, option.get());
-    call.options.emplace_back("seed", call.common.seed);
-    return call;
-  }
-
   void check(Stage& stage) {
     const std::string& recipe = recipes_[stage.name] = own_recipe(stage);
     if (earlier_result(stage, recipe)) return;
-    const Invocation call = invocation_of(stage);
+    const Invocation call = invocation_of(stage, invocation_, work_, false);
     Job rehearsal(call, Job::Rehearsal());
     stage.command->rehearse(rehearsal);
   }
 
   std::string perform(Stage& stage) {
     std::string sources;
-    for (const auto& [option, source] : stage.links) {
-      stage.option(option).set((work_ / source).string());
+    for (const auto& [option, source] : stage.links)
       sources += option + read_run_record(work_ / source).content;
-    }
-    Invocation call = invocation_of(stage);
+    Invocation call = invocation_of(stage, invocation_, work_, true);
     call.recipe = recipes_[stage.name] + '-' + text_digest(sources);
     const std::optional<fs::path> earlier = earlier_result(stage, call.recipe);
     if (earlier == call.common.out) return "Done by a run that broke off, and reused.\n";
     fs::remove_all(call.common.out);
-    if (!earlier) return stage.command->run(call);
+    if (!earlier) {
+      if (call.ranks != nullptr) call.ranks->share(call.common.out.string(), stop_if_signalled);
+      return stage.command->run(call);
+    }
     clone_result(*earlier, call.common.out);
     return "Unchanged, and reused.\n";
   }
@@ -150,15 +145,28 @@ class StudyRun {
   Job& job_;
   std::vector<Stage> stages_;
   fs::path work_;
-  std::string program_ = path_digest("/proc/self/exe");
+
   std::map<fs::path, std::string> digests_;
   std::map<std::string, std::string> recipes_;
 };
 
 }  // namespace
 
+void follow_study(const fs::path& file, const Invocation& invocation) {
+  const std::vector<Stage> stages = plan_study(file);
+  // The leader names the folder of each stage that it wants help with.
+  for (fs::path out; !(out = invocation.ranks->share("", stop_if_signalled)).empty();) {
+    const auto stage = std::ranges::find(stages, out.filename().string(), &Stage::name);
+    if (stage == stages.end()) throw InputError("this rank has another study file than rank 0");
+    Invocation call = invocation_of(*stage, invocation, out.parent_path(), true);
+    call.recipe = "followed";
+    stage->command->run(call);
+  }
+}
+
 std::string run_study(const fs::path& file, const Invocation& invocation, Job& job) {
   std::string summary = StudyRun(file, invocation, job).run();
+  if (invocation.ranks != nullptr) invocation.ranks->share("", stop_if_signalled);
   job.progress().begin("report", 0);
   write_report(job.output(), file.stem().string(), job.output() / report_name);
   return summary;

@@ -11,4 +11,7 @@ namespace binet::cli {
 /// the stages' folders and report.html into the job's output. Returns the stages' summaries.
 std::string run_study(const std::filesystem::path& file, const Invocation& invocation, Job& job);
 
+/// What the other ranks do meanwhile.
+void follow_study(const std::filesystem::path& file, const Invocation& invocation);
+
 }  // namespace binet::cli

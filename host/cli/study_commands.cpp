@@ -20,12 +20,17 @@ class RunCommand final : public Command {
   }
 
   Options options() override { return {}; }
+  [[nodiscard]] bool shares_work() const override { return true; }
 
   std::string run(const Invocation& invocation) override {
     const std::filesystem::path& study = invocation.common.config;
     if (study.empty())
       throw InputError("name a study file, as in: binet run study.toml --out results");
     Job job(invocation);
+    if (!job.leads()) {
+      follow_study(study, invocation);
+      return "";
+    }
     job.read("study", study, [](InputStream& stream) { return stream.name(); });
     const std::string summary = run_study(study, invocation, job);
     job.finish();

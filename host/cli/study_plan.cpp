@@ -15,17 +15,19 @@ namespace {
 class Planner {
  public:
   explicit Planner(const std::filesystem::path& file)
-      : file_(file), study_(file, {"mine", "survive", "merge", "connect", "netsam", "enrich"}) {}
+      : file_(file),
+        study_(file, {"mine", "survive", "sweep", "merge", "connect", "netsam", "enrich"}) {}
 
   std::vector<Stage> plan() {
     if (study_.has("mine")) add("mine", "mine");
     if (study_.has("survive")) link(add("survive", "survive"), "sets", "mine");
+    if (study_.has("sweep")) plan_sweep();
     if (study_.has("merge")) plan_merge();
     if (study_.has("connect")) plan_connect();
     if (study_.has("netsam")) add("netsam", "netsam");
     if (study_.has("enrich")) plan_enrich();
     if (stages_.empty())
-      fail("it has no stage; start with a section [mine], [survive] or [netsam]");
+      fail("it has no stage; start with a section [mine], [survive], [sweep] or [netsam]");
     for (const Stage& stage : stages_) require_options(stage);
     return std::move(stages_);
   }
@@ -63,6 +65,35 @@ class Planner {
       fail(fmt::format("[{}] takes its {} from [{}]; remove that key", stage.name, option, source));
     stage.links.push_back({.option = option, .stage = source});
     return true;
+  }
+
+  /// Where [sweep] is silent, its pair is that of [mine], and its cohorts are those of [survive].
+  void plan_sweep() {
+    Stage& sweep = add("sweep", "sweep");
+    if (const Stage* mine = find("mine"); mine != nullptr && !study_.has("sweep.tumor"))
+      inherit(*mine, "", sweep.options, "sweep.");
+    const Stage* survive = find("survive");
+    if (survive == nullptr || study_.has("sweep.cohort") || study_.has("sweep.expression")) return;
+    for (const char* name : {"restarts", "min-group", "alpha"}) {
+      if (!study_.has(std::string("sweep.") + name))
+        copy_value(survive->option(name), sweep.option(name));
+    }
+    for (std::size_t i = 1; i <= survive->command->cohort_names().size(); ++i) {
+      const std::string prefix = fmt::format("cohort.{}.", i);
+      Options cohort = sweep.command->add_item("cohort");
+      inherit(*survive, study_.has("survive.cohort") ? prefix : "", cohort, prefix);
+      for (Option& option : cohort)
+        sweep.options.emplace_back(std::move(option)).name.insert(0, prefix);
+    }
+  }
+
+  /// Copies each option that the source has under `prefix`, unless the file has it under `own`.
+  void inherit(const Stage& source, const std::string& prefix, const Options& options,
+               const std::string& own) const {
+    for (const Option& option : options) {
+      const auto same = std::ranges::find(source.options, prefix + option.name, &Option::name);
+      if (same != source.options.end() && !study_.has(own + option.name)) copy_value(*same, option);
+    }
   }
 
   void plan_merge() {

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <iterator>
-#include <list>
 
 #include "binet/error.hpp"
 #include "binet/survive.hpp"
+#include "cli/cohort_inputs.hpp"
 #include "cli/command.hpp"
-#include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "cli/set_inputs.hpp"
 #include "cli/survive_summary.hpp"
@@ -19,43 +18,6 @@
 
 namespace binet::cli {
 namespace {
-
-struct CohortSettings {
-  std::string name;
-  std::filesystem::path expression;
-  std::filesystem::path adjust_set;
-  MatrixSettings matrix;
-  CohortOptions cohort;
-
-  Options options() {
-    Options options = {
-        path("expression", expression, "The cohort's matrix: TSV, CSV, gzip or an imported .h5"),
-        text("name", name, "The cohort's name in the tables; by default its subset, or \"cohort\""),
-        text("time", cohort.time, "Clinical column of the time to the event or to censoring"),
-        text("event", cohort.event, "Clinical column that says whether the event was seen"),
-        text("event-value", cohort.event_value,
-             "The value that marks an event, if the coding is unusual"),
-        text("subset", cohort.subset,
-             "Only the patients for whom this holds, as in \"er=1 & age<=50\""),
-        number("min-coverage", cohort.min_coverage, "Share of a set's genes that must be measured"),
-        list("adjust", cohort.adjust, "Clinical columns for a second, adjusted Cox model"),
-        path("adjust-set", adjust_set, "File of genes, or a set's name; adjusts for their median"),
-    };
-    std::ranges::move(matrix.options(), std::back_inserter(options));
-    return options;
-  }
-
-  [[nodiscard]] std::string shown_name() const {
-    if (!name.empty()) return name;
-    return cohort.subset.empty() ? cohort.name : cohort.subset;
-  }
-
-  void resolve() {
-    cohort.name = shown_name();
-    if (expression.empty()) throw InputError("--expression is required; see binet survive --help");
-    validate(cohort);
-  }
-};
 
 /// Notes on each test of a set that outcomes helped to choose. Returns a line for the summary.
 std::string mark_chosen_sets(std::span<const SetSource> sources, SurviveResult& result) {
@@ -87,14 +49,12 @@ class SurviveCommand final : public Command {
 
   Options options() override {
     Options options = {required(paths("sets", sets_, "Result folders, GMT files or gene lists"))};
-    std::ranges::move(defaults_.options(), std::back_inserter(options));
+    for (Options more : {cohorts_.defaults.options(), split_options(survive_)})
+      std::ranges::move(more, std::back_inserter(options));
     options.insert(
         options.end(),
         {
             paths("untested-sets", untested_, "More sets that --adjust-set may name"),
-            count("restarts", survive_.restarts, "Starts of k-means for each split"),
-            count("min-group", survive_.min_group, "Least number of patients in a group"),
-            number("alpha", survive_.alpha, "Level of significance"),
             count("random-sets", survive_.random_sets, "Random sets of each size, for random_p"),
             path("universe", universe_, "Genes to draw random sets from"),
             count("bootstrap", survive_.bootstrap, "Resamples of each test with p < alpha"),
@@ -107,15 +67,12 @@ class SurviveCommand final : public Command {
   }
 
   Options add_item(std::string_view list) override {
-    return list == "cohort" ? listed_.emplace_back(defaults_).options() : Options();
+    return list == "cohort" ? cohorts_.add() : Options();
   }
 
-  [[nodiscard]] std::vector<std::string> cohort_names() const override {
-    if (listed_.empty()) return {defaults_.shown_name()};
-    std::vector<std::string> names;
-    for (const CohortSettings& settings : listed_) names.push_back(settings.shown_name());
-    return names;
-  }
+  [[nodiscard]] std::vector<std::string> cohort_names() const override { return cohorts_.names(); }
+
+  [[nodiscard]] bool shares_work() const override { return true; }
 
   void rehearse(Job& job) override {
     resolve();
@@ -136,6 +93,7 @@ class SurviveCommand final : public Command {
     const Device device =
         job.open_device(screen_multiply_adds(collections, cohorts, survive_), Work::survival);
     SurviveResult result = survive(collections, cohorts, survive_, device, job.progress());
+    if (!job.leads()) return "";
     const std::string caution = mark_chosen_sets(sources, result);
 
     job.progress().begin("write", 0);
@@ -150,26 +108,13 @@ class SurviveCommand final : public Command {
   }
 
  private:
-  /// Says which of several cohorts an error is about.
-  template <class Step>
-  void in_cohort(const CohortSettings& settings, const Step& step) const {
-    try {
-      step();
-    } catch (const InputError& error) {
-      if (listed_.size() == 1) throw;
-      throw InputError(fmt::format("cohort {}: {}", shown(settings.cohort.name), error.what()));
-    }
-  }
-
   void resolve() {
     validate(survive_);
-    if (listed_.empty()) listed_.push_back(defaults_);
-    for (CohortSettings& settings : listed_) in_cohort(settings, [&] { settings.resolve(); });
+    cohorts_.resolve();
   }
 
   std::vector<GeneSet> adjustment_sets(const std::filesystem::path& place,
                                        std::span<const SetCollection> collections, Job& job) const {
-    if (place.empty()) return {};
     if (std::filesystem::exists(place)) return read_set_file("adjust-set", place, job);
     std::vector<SetCollection> all = whole_sets(read_set_sources(untested_, {}, false, job));
     all.insert(all.begin(), collections.begin(), collections.end());
@@ -184,25 +129,16 @@ class SurviveCommand final : public Command {
 
   std::vector<Cohort> read_cohorts(std::span<const SetCollection> collections, bool before_mining,
                                    Job& job) {
-    std::vector<Cohort> cohorts;
-    for (CohortSettings& settings : listed_) {
-      in_cohort(settings, [&] {
-        if (!before_mining || !settings.adjust_set.filename().string().starts_with("BiNet"))
-          settings.cohort.adjust_sets = adjustment_sets(settings.adjust_set, collections, job);
-        std::vector<Expression> matrices =
-            read_matrices({{"expression", settings.expression}}, settings.matrix, job);
-        cohorts.push_back(prepare_cohort(std::move(matrices[0]), settings.cohort, job.progress()));
-      });
-      job.hold(cohorts.back().values.size() * sizeof(double));
-    }
-    return cohorts;
+    return cohorts_.read(job, [&](const std::filesystem::path& place) {
+      const bool to_come = before_mining && place.filename().string().starts_with("BiNet");
+      return to_come ? std::vector<GeneSet>() : adjustment_sets(place, collections, job);
+    });
   }
 
   std::vector<std::string> untested_;
   std::vector<std::string> sets_;
   std::filesystem::path universe_;
-  CohortSettings defaults_;
-  std::list<CohortSettings> listed_;  ///< options stay bound to them
+  CohortList cohorts_;
   SurviveOptions survive_;
   bool write_groups_ = false;
 };

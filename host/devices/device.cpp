@@ -1,6 +1,7 @@
 #include "binet/device.hpp"
 
 #include <fmt/format.h>
+#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <charconv>
@@ -50,10 +51,21 @@ void require_gpu(int index) {
   }
 }
 
-std::shared_ptr<Backend> open_gpu(int index, Work work) {
-  std::shared_ptr<Backend> backend = cuda::open_backend(index);
-  check_against_cpu(*backend, work);
-  return backend;
+Device open_gpus(const DeviceRequest& request, Work work, std::string reason) {
+  const std::size_t count = cuda::find_gpus().gpus.size();
+  const bool numbered = request.device.starts_with("cuda:") && request.device != "cuda:all";
+  const std::size_t first =
+      numbered ? *gpu_index(request.device) : request.local_rank.value_or(0) % count;
+  std::vector<std::shared_ptr<Backend>> gpus(
+      request.device == "cuda:all" && !request.local_rank ? count : 1);
+  tbb::parallel_for(std::size_t{0}, gpus.size(), [&](std::size_t i) {
+    gpus[i] = cuda::open_backend(static_cast<int>(first + i));
+    check_against_cpu(*gpus[i], work);
+  });
+  Device device = make_device(gpus[0], std::move(reason));
+  device.others.assign(gpus.begin() + 1, gpus.end());
+  for (const auto& other : device.others) device.name += ", " + other->name();
+  return device;
 }
 
 }  // namespace
@@ -65,11 +77,7 @@ void validate(const DeviceRequest& request) {
 
 Device open_device(const DeviceRequest& request, double multiply_adds, Work work) {
   validate(request);
-  if (const std::optional<int> index = gpu_index(request.device)) {
-    return make_device(open_gpu(*index, work), request.device == "cuda:all"
-                                                   ? "this job runs on one GPU"
-                                                   : "as --device asks");
-  }
+  if (gpu_index(request.device)) return open_gpus(request, work, "as --device asks");
   const auto on_cpu = [&](std::string reason) {
     return make_device(cpu::open_backend(request.simd), std::move(reason));
   };
@@ -81,7 +89,7 @@ Device open_device(const DeviceRequest& request, double multiply_adds, Work work
   }
   try {
     require_gpu(0);
-    return make_device(open_gpu(0, work), "the job is large enough for a GPU");
+    return open_gpus(request, work, "the job is large enough for a GPU");
   } catch (const std::runtime_error& error) {
     return on_cpu(error.what());
   }

@@ -111,6 +111,7 @@ std::vector<double> boosting_on(Backend& backend) {
 
 void check_against_cpu(Backend& backend, Work work) {
   if (work == Work::mining) return check_mining(backend);
+  if (work == Work::mining_and_survival) check_mining(backend);
   const auto figures_on = work == Work::survival ? screen_on : boosting_on;
   require_same(figures_on(backend) == figures_on(*cpu::open_backend("portable")), backend,
                work == Work::survival ? "splits" : "networks");

@@ -52,6 +52,11 @@ std::string path_digest(const std::filesystem::path& path) {
   return hexadecimal(XXH3_128bits_digest(&state));
 }
 
+const std::string& program_digest() {
+  static const std::string digest = path_digest("/proc/self/exe");
+  return digest;
+}
+
 std::string fresh_folder_digest(const std::filesystem::path& folder) {
   std::set<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder))

@@ -13,6 +13,9 @@ std::string text_digest(std::string_view text);
 /// from run.json. Throws InputError if they cannot be read.
 std::string path_digest(const std::filesystem::path& path);
 
+/// Of the running program: another build may give other results.
+const std::string& program_digest();
+
 /// Of the names and bytes of all files in a folder that has no run.json yet.
 std::string fresh_folder_digest(const std::filesystem::path& folder);
 

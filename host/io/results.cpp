@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
-#include <limits>
 #include <span>
 
 #include "core/wording.hpp"
@@ -11,6 +10,7 @@
 #include "io/matrix_text.hpp"
 #include "io/network_columns.hpp"
 #include "io/result_tables.hpp"
+#include "io/shuffle_table.hpp"
 #include "io/stored_networks.hpp"
 
 namespace binet {
@@ -24,7 +24,7 @@ Table binet_table(const PreparedPair& pair, const std::vector<BiNet>& binets) {
   out.add<Reals>("seed_weight", &BiNet::seed_weight);
   out.add<Reals>("density", &BiNet::density);
   add_network_columns(out, pair);
-  out.add<Reals>("fdr", [](const BiNet&) { return std::numeric_limits<double>::quiet_NaN(); });
+  out.add<Reals>("fdr", &BiNet::fdr);
   return out.table;
 }
 
@@ -54,6 +54,12 @@ void write_mine_results(const fs::path& folder, const PreparedPair& pair,
     with_kept.columns.push_back({"kept", each<Integers>(result.binets, &BiNet::kept)});
     store(file, with_kept);
     store(file, dropped);
+    if (!result.shuffles.counts.empty()) {
+      TableOf shuffles("shuffles", result.shuffles.counts);
+      add_shuffle_columns(shuffles);
+      store(file, shuffles.table);
+      write_tsv(folder, shuffles.table);
+    }
     store_ids(file, pair);
     std::vector<const BiNet*> networks;
     networks.reserve(result.binets.size());

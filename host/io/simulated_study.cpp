@@ -16,6 +16,7 @@ constexpr std::string_view simulated_study_file =
 [mine]
 tumor = "tumor.tsv"
 stroma = "stroma.tsv"
+shuffles = 10
 
 [survive]
 sets = ["signature.gmt"]
@@ -32,6 +33,11 @@ clinical = "clinical1.tsv"
 name = "Replication"
 expression = "cohort2.tsv"
 clinical = "clinical2.tsv"
+
+[sweep]
+C = [25, 36, 100]
+tau = [0, 2]
+beta = "0.55:0.85:0.1"
 
 [merge]
 density = 0.55  # two unrelated BiNets of density 0.8 make a union of about 0.4

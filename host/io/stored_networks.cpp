@@ -4,8 +4,8 @@
 
 #include "common/large_vector.hpp"
 #include "common/weights.hpp"
-#include "io/stored_table.hpp"
-#include "merging/network_genes.hpp"
+#include "io/shuffle_table.hpp"
+#include "mining/describe.hpp"
 
 namespace binet {
 namespace {
@@ -111,27 +111,38 @@ GeneSet StoredNetworks::gene_set(std::size_t index) const {
   return set;
 }
 
+PreparedPair read_stored_pair(const ResultStore& store, WithProfiles with_profiles) {
+  PreparedPair pair;
+  pair.genes = store.file().read_texts("genes");
+  for (const TissueSide& side : tissue_sides()) {
+    Tissue& tissue = pair.*side.tissue;
+    tissue.ids = store.file().read_texts(side.name + "/ids");
+    tissue.samples = store.file().read_texts(side.name + "/samples");
+    tissue.genes = store.indices(side.name + "/genes", pair.genes.size());
+    store.require(tissue.genes.size() == tissue.ids.size() &&
+                      tissue.samples.size() == pair.tumor.samples.size(),
+                  side.name);
+    if (with_profiles == WithProfiles::yes) read_profiles(store, side.name, tissue);
+  }
+  return pair;
+}
+
 StoredNetworks read_networks(const std::filesystem::path& folder, std::string_view command,
                              WithProfiles with_profiles) {
   const bool mined = command == "mine";
   const ResultStore store(folder, command);
   const StoredTable table(store, mined ? "binets" : "macro", "density");
-  StoredNetworks stored{
-      .pair = {}, .networks = std::vector<BiNet>(table.rows()), .noun = mined ? "BiNet" : "Macro"};
-  stored.pair.genes = store.file().read_texts("genes");
+  StoredNetworks stored{.pair = read_stored_pair(store, with_profiles),
+                        .networks = std::vector<BiNet>(table.rows()),
+                        .shuffles = {read_shuffle_counts(store)},
+                        .noun = mined ? "BiNet" : "Macro"};
   for (const TissueSide& side : tissue_sides()) {
-    Tissue& tissue = stored.pair.*side.tissue;
-    StoredLists members = table.lists(side.name);
+    const StoredLists members = table.lists(side.name);
+    store.require(members.ids.size() == (stored.pair.*side.tissue).ids.size(), side.name);
     for (std::size_t i = 0; i < table.rows(); ++i)
       (stored.networks[i].*side.rows).assign(members[i].begin(), members[i].end());
-    tissue.ids = std::move(members.ids);
-    tissue.samples = store.file().read_texts(side.name + "/samples");
-    tissue.genes = store.indices(side.name + "/genes", stored.pair.genes.size());
-    store.require(tissue.genes.size() == tissue.ids.size() &&
-                      tissue.samples.size() == stored.pair.tumor.samples.size(),
-                  side.name);
-    if (with_profiles == WithProfiles::yes) read_profiles(store, side.name, tissue);
   }
+  if (mined) fill_from(table.reals("fdr"), pointers_to(stored.networks), &BiNet::fdr);
   read_figures(store, table, mined, stored);
   return stored;
 }

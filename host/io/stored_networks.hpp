@@ -9,7 +9,7 @@
 
 #include "binet/cohort.hpp"
 #include "binet/mine.hpp"
-#include "io/hdf5.hpp"
+#include "io/stored_table.hpp"
 
 namespace binet {
 
@@ -23,7 +23,8 @@ void store_profiles(Hdf5File& file, const PreparedPair& pair,
 struct StoredNetworks {
   PreparedPair pair;            ///< a row in no network has zeros as its profile
   std::vector<BiNet> networks;  ///< network i has the number i + 1
-  std::string noun;             ///< "BiNet" or "Macro"
+  ShuffleReport shuffles;
+  std::string noun;  ///< "BiNet" or "Macro"
 
   [[nodiscard]] std::string name(std::size_t index) const {
     return noun + std::to_string(index + 1);
@@ -32,6 +33,9 @@ struct StoredNetworks {
 };
 
 enum class WithProfiles : std::uint8_t { no, yes };
+
+/// What store_ids() and store_profiles() wrote.
+PreparedPair read_stored_pair(const ResultStore& store, WithProfiles with_profiles);
 
 /// `command` is "mine" or "merge". Throws InputError if the folder is not its result.
 StoredNetworks read_networks(const std::filesystem::path& folder, std::string_view command,

@@ -13,7 +13,7 @@
 #include "core/parallel.hpp"
 #include "core/require.hpp"
 #include "merging/forest.hpp"
-#include "merging/network_genes.hpp"
+#include "mining/describe.hpp"
 
 namespace binet {
 namespace {
@@ -21,7 +21,7 @@ namespace {
 constexpr std::size_t first_shortlist = 24;
 
 /// A union that a network offers. Its density is a bound until it comes up as the best of all.
-struct Offer {
+struct UnionOffer {
   enum class State : std::uint8_t { exact, bounded, unlisted };
 
   double density;
@@ -30,7 +30,7 @@ struct Offer {
   State state;  ///< an unlisted offer stands for all that a shortlist had no room for
 
   /// The greater one goes first.
-  friend bool operator<(const Offer& a, const Offer& b) {
+  friend bool operator<(const UnionOffer& a, const UnionOffer& b) {
     return std::tie(a.density, b.low, b.high) < std::tie(b.density, a.low, a.high);
   }
 };
@@ -51,25 +51,25 @@ class UnionQueue {
   }
 
   /// At least two networks must be left.
-  Offer densest() {
+  UnionOffer densest() {
     for (;;) {
       const Entry entry = queue_.top();
       queue_.pop();
       Shortlist& list = lists_[entry.owner];
       if (list.changed > entry.time) continue;
       std::ranges::pop_heap(list.offers, std::less());
-      Offer offer = list.offers.back();
+      UnionOffer offer = list.offers.back();
       list.offers.pop_back();
-      if (offer.state == Offer::State::unlisted) {
+      if (offer.state == UnionOffer::State::unlisted) {
         list.room *= 2;
         list_partners(entry.owner, forest_.size(), scratch_);
       } else if (stands(offer, list)) {
-        if (offer.state == Offer::State::exact) {
+        if (offer.state == UnionOffer::State::exact) {
           announce(entry.owner);
           return offer;
         }
         offer.density = forest_.union_density(offer.low, offer.high);
-        offer.state = Offer::State::exact;
+        offer.state = UnionOffer::State::exact;
         list.offers.push_back(offer);
         std::ranges::push_heap(list.offers, std::less());
       }
@@ -77,7 +77,7 @@ class UnionQueue {
     }
   }
 
-  void record(const Offer& taken, bool grew) {
+  void record(const UnionOffer& taken, bool grew) {
     lists_[taken.high] = {.offers = {}, .changed = SIZE_MAX};
     if (!grew) return;
     lists_[taken.low] = {.offers = {}, .changed = ++time_};
@@ -87,20 +87,20 @@ class UnionQueue {
 
  private:
   struct Shortlist {
-    std::vector<Offer> offers;  ///< a heap
-    std::size_t changed = 0;    ///< when the network did
+    std::vector<UnionOffer> offers;  ///< a heap
+    std::size_t changed = 0;         ///< when the network did
     std::size_t listed = 0;
     std::size_t room = first_shortlist;
   };
   struct Entry {
-    Offer best;
+    UnionOffer best;
     std::uint32_t owner;
     std::size_t time;
 
     friend bool operator<(const Entry& a, const Entry& b) { return a.best < b.best; }
   };
 
-  [[nodiscard]] bool stands(const Offer& offer, const Shortlist& list) const {
+  [[nodiscard]] bool stands(const UnionOffer& offer, const Shortlist& list) const {
     return std::max(lists_[offer.low].changed, lists_[offer.high].changed) <= list.listed;
   }
 
@@ -115,8 +115,9 @@ class UnionQueue {
       list.offers.push_back({.density = density,
                              .low = std::min(id, other),
                              .high = std::max(id, other),
-                             .state = list.offers.size() < list.room ? Offer::State::bounded
-                                                                     : Offer::State::unlisted});
+                             .state = list.offers.size() < list.room
+                                          ? UnionOffer::State::bounded
+                                          : UnionOffer::State::unlisted});
     }
     std::ranges::make_heap(list.offers, std::less());
   }
@@ -142,8 +143,8 @@ class UnionQueue {
   }
 
   void announce(std::uint32_t id) {
-    std::vector<Offer>& offers = lists_[id].offers;
-    while (!offers.empty() && offers[0].state != Offer::State::unlisted &&
+    std::vector<UnionOffer>& offers = lists_[id].offers;
+    while (!offers.empty() && offers[0].state != UnionOffer::State::unlisted &&
            !stands(offers[0], lists_[id])) {
       std::ranges::pop_heap(offers, std::less());
       offers.pop_back();
@@ -203,7 +204,7 @@ MergeResult merge(const PreparedPair& pair, std::span<const BiNet> binets,
                   const MergeOptions& options, Progress& progress) {
   validate(options);
   const std::size_t bytes =
-      Forest::bytes_for(pair, binets) + (binets.size() * 2 * first_shortlist * sizeof(Offer));
+      Forest::bytes_for(pair, binets) + (binets.size() * 2 * first_shortlist * sizeof(UnionOffer));
   if (bytes > options.memory) {
     throw InputError(fmt::format("--memory is too small: merging {} takes {}",
                                  counted(binets.size(), "BiNet"), megabytes(bytes)));
@@ -217,7 +218,7 @@ MergeResult merge(const PreparedPair& pair, std::span<const BiNet> binets,
 
   MergeResult result;
   while (forest.size() > 1) {
-    const Offer best = queue.densest();
+    const UnionOffer best = queue.densest();
     if (best.density < options.density && result.macros.empty())
       result.macros = macros_of(pair, forest, parents, nodes);
     result.joins.push_back(

@@ -20,8 +20,7 @@ SeedCoverage::SeedCoverage(std::span<const Edge> seeds, std::size_t tumor_rows,
   }
 }
 
-std::vector<std::vector<std::uint32_t>> SeedCoverage::seeds_inside(
-    std::span<const Members> binets) {
+std::vector<std::vector<std::uint32_t>> SeedCoverage::seeds_inside(std::span<const Block> binets) {
   // Often enough to keep the scans short, and seldom enough to cost a fixed time per seed.
   if (5 * open_count_ + offsets_.size() / 8 < 4 * entries_.size()) drop_closed_entries();
 

@@ -13,15 +13,6 @@
 namespace binet {
 namespace {
 
-/// P(s) = the product over i = 1..s-1 of (i + alpha(i)) / (i + 1), for each s up to `largest`.
-std::vector<double> guarantee_factors(const GrowthRule& rule, std::size_t largest) {
-  std::vector<double> factors(largest + 1, 1);
-  for (int i = 1; i < static_cast<int>(largest); ++i) {
-    factors[i + 1] = factors[i] * (i + rule.alpha(i)) / (i + 1);
-  }
-  return factors;
-}
-
 void sum_profiles(const Profiles& profiles, std::span<const std::uint32_t> rows,
                   std::span<std::int64_t> sums) {
   std::ranges::fill(sums, 0);
@@ -36,8 +27,7 @@ class Describer {
   explicit Describer(const PreparedPair& pair)
       : pair_(pair),
         tumor_sums_(pair.tumor.profiles.samples),
-        stroma_sums_(pair.stroma.profiles.samples),
-        listed_(pair.genes.size()) {}
+        stroma_sums_(pair.stroma.profiles.samples) {}
 
   /// The block's weight is (sum of tumor profiles) . (sum of stroma profiles): a term per patient.
   void weigh(BiNet& binet) {
@@ -62,25 +52,32 @@ class Describer {
     binet.top_sample_share = to_double(greatest) / to_double(total);
   }
 
-  void list_genes(BiNet& binet) {
-    binet.genes.reserve(binet.tumor.size() + binet.stroma.size());
-    const auto add = [&](std::uint32_t gene) {
-      if (listed_[gene] == 0) binet.genes.push_back(gene);
-      listed_[gene] = 1;
-    };
-    for (const std::uint32_t row : binet.tumor) add(pair_.tumor.genes[row]);
-    for (const std::uint32_t row : binet.stroma) add(pair_.stroma.genes[row]);
-    for (const std::uint32_t gene : binet.genes) listed_[gene] = 0;
-  }
-
  private:
   const PreparedPair& pair_;
   std::vector<std::int64_t> tumor_sums_;
   std::vector<std::int64_t> stroma_sums_;
-  std::vector<std::uint8_t> listed_;
 };
 
 }  // namespace
+
+std::vector<double> guarantee_factors(const GrowthRule& rule, std::size_t largest) {
+  std::vector<double> factors(largest + 1, 1);
+  for (int i = 1; i < static_cast<int>(largest); ++i) {
+    factors[i + 1] = factors[i] * (i + rule.alpha(i)) / (i + 1);
+  }
+  return factors;
+}
+
+void list_genes(const PreparedPair& pair, BiNet& network, std::span<std::uint8_t> listed) {
+  network.genes.reserve(network.tumor.size() + network.stroma.size());
+  const auto add = [&](std::uint32_t gene) {
+    if (listed[gene] == 0) network.genes.push_back(gene);
+    listed[gene] = 1;
+  };
+  for (const std::uint32_t row : network.tumor) add(pair.tumor.genes[row]);
+  for (const std::uint32_t row : network.stroma) add(pair.stroma.genes[row]);
+  for (const std::uint32_t gene : network.genes) listed[gene] = 0;
+}
 
 void describe_binets(const PreparedPair& pair, const MineOptions& options,
                      std::span<BiNet> binets) {
@@ -94,10 +91,11 @@ void describe_binets(const PreparedPair& pair, const MineOptions& options,
 
   for_each_part(binets.size(), 256, [&](std::size_t begin, std::size_t end) {
     Describer describer(pair);
+    std::vector<std::uint8_t> listed(pair.genes.size());
     for (std::size_t index = begin; index < end; ++index) {
       BiNet& binet = binets[index];
       describer.weigh(binet);
-      describer.list_genes(binet);
+      list_genes(pair, binet, listed);
       binet.kept = binet.genes.size() >= options.min_genes;
       const double least =
           binet.seed_weight * factors[binet.tumor.size()] * factors[binet.stroma.size()];

@@ -51,6 +51,18 @@ MinWeightHint lower_threshold(const PreparedPair& pair, double beta, const EdgeF
 
 }  // namespace
 
+SeedReport count_seeds(const PreparedPair& pair, std::span<const Edge> edges, Weight threshold) {
+  edges = edges.first(std::ranges::upper_bound(edges, threshold, std::greater(), &Edge::weight) -
+                      edges.begin());
+  SeedReport report;
+  report.threshold = correlation_of(threshold);
+  report.seeds = edges.size();
+  report.same_gene_seeds =
+      std::ranges::count_if(edges, [&](const Edge& edge) { return joins_one_gene(pair, edge); });
+  report.chance_seeds = chance_seeds(pair, *report.threshold);
+  return report;
+}
+
 Seeds find_seeds(const PreparedPair& pair, const MineOptions& options, const MiningBudget& budget,
                  PairKernels& kernels, Progress& progress) {
   EdgeFloor floor({.beta = options.beta, .min_weight = options.min_weight}, budget.edges);
@@ -65,11 +77,7 @@ Seeds find_seeds(const PreparedPair& pair, const MineOptions& options, const Min
 
   Seeds seeds{.edges = std::move(*edges), .report = {}, .hint = {}};
   SeedReport& report = seeds.report;
-  report.threshold = threshold;
-  report.seeds = seeds.edges.size();
-  report.same_gene_seeds = std::ranges::count_if(
-      seeds.edges, [&](const Edge& edge) { return joins_one_gene(pair, edge); });
-  report.chance_seeds = chance_seeds(pair, threshold);
+  report = count_seeds(pair, seeds.edges, floor.threshold());
   progress.note(fmt::format("{} at r >= {:.4f}; chance alone would give {}",
                             counted(report.seeds, "seed"), threshold,
                             approximate(report.chance_seeds)));

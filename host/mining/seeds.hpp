@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "backend.hpp"
@@ -15,6 +16,9 @@ struct Seeds {
   SeedReport report;
   std::optional<MinWeightHint> hint;  ///< for use if they give no kept BiNet
 };
+
+/// The report of those of the `edges` that reach a weight, without the strongest ones.
+SeedReport count_seeds(const PreparedPair& pair, std::span<const Edge> edges, Weight threshold);
 
 /// Runs the pass over all weights. Throws InputError if there are too many seeds.
 Seeds find_seeds(const PreparedPair& pair, const MineOptions& options, const MiningBudget& budget,

@@ -10,6 +10,7 @@
 #include "netsam/hubs.hpp"
 #include "netsam/rankings.hpp"
 #include "netsam/rewiring.hpp"
+#include "tasks/run_tasks.hpp"
 
 namespace binet {
 namespace {
@@ -21,12 +22,28 @@ NetsamOptions options_for_contrast(const Contrast& contrast, NetsamOptions optio
 }
 
 DifferentialNetwork analyse_contrast(const Contrast& contrast, const NetsamOptions& options,
-                                     Backend& backend, Progress& progress) {
-  const GroupNetworks networks(contrast.groups, contrast.differential, options, backend);
+                                     const Device& device, Progress& progress) {
+  NetsamOptions each_lane = options;
+  each_lane.memory /= device.lanes();
+  std::vector<GroupNetworks> lanes;
+  lanes.reserve(device.lanes());
+  while (lanes.size() < device.lanes())
+    lanes.emplace_back(contrast.groups, contrast.differential, each_lane,
+                       device.lane(lanes.size()));
   progress.begin("networks", 2 * options.boost.steps);
-  NetworkDifference observed = networks.observed(progress);
-  progress.begin("permutations", 2 * options.permutations * options.boost.steps);
-  const std::vector<Rewiring> shuffles = networks.shuffled(0, options.permutations, progress);
+  NetworkDifference observed = lanes[0].observed(progress);
+  std::vector<Rewiring> shuffles;
+  run_tasks(
+      device,
+      {.stage = "permutations",
+       .count = options.permutations,
+       .units = 2 * options.permutations * options.boost.steps,
+       .least = lanes[0].concurrent_shuffles()},
+      [&](std::size_t lane, std::size_t first, std::size_t last) {
+        return lanes[lane].shuffled(first, last, progress);
+      },
+      [&](std::size_t /*number*/, Rewiring rewiring) { shuffles.push_back(std::move(rewiring)); },
+      progress);
   progress.begin("hubs", 0);
   const std::vector<double> ranks =
       gene_rank(observed.edges, contrast.tests, contrast.differential, options.damping);
@@ -106,7 +123,7 @@ NetsamResult netsam(std::span<const Contrast> contrasts, const NetsamOptions& op
   NetsamResult result;
   for (const Contrast& contrast : contrasts) {
     const NetsamOptions own = options_for_contrast(contrast, options);
-    result.networks.push_back(analyse_contrast(contrast, own, *device.backend, progress));
+    result.networks.push_back(analyse_contrast(contrast, own, device, progress));
     compare_rankings(contrast, own, *device.backend, result.networks.back(), progress);
   }
   result.common_hubs = marked_in_all(contrasts, result.networks, &NetworkGene::hub);

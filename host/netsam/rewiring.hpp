@@ -18,6 +18,10 @@ struct Rewiring {
   std::vector<std::uint32_t> degree;  ///< in the differential network
 
   friend bool operator==(const Rewiring&, const Rewiring&) = default;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(amount, degree);
+  }
 };
 
 struct NetworkDifference {
@@ -45,6 +49,9 @@ class GroupNetworks {
                 const NetsamOptions& options, Backend& backend);
 
   NetworkDifference observed(Progress& progress) const;
+
+  /// How many keep the back end busy.
+  [[nodiscard]] std::size_t concurrent_shuffles() const { return workers_ * ((batch_ + 1) / 2); }
 
   /// Shuffles `first` to `last`, exclusive. Each depends on the data, the options and its number.
   std::vector<Rewiring> shuffled(std::size_t first, std::size_t last, Progress& progress) const;

@@ -7,6 +7,7 @@
 #include "core/numbers.hpp"
 #include "core/wording.hpp"
 #include "io/stored_table.hpp"
+#include "io/sweep_results.hpp"
 #include "stats/tails.hpp"
 
 namespace binet {
@@ -200,6 +201,7 @@ void read_stage(const fs::path& folder, const std::string& stage, Contents& cont
   contents.records.emplace_back(stage, read_run_record(folder));
   if (stage == "mine") contents.mined = read_networks(folder, stage, WithProfiles::yes);
   if (stage == "survive") contents.survival = read_survival(folder);
+  if (stage == "sweep") contents.swept = read_sweep_grid(folder);
   if (stage == "merge") contents.merged = read_merge(folder);
   if (stage == "netsam") contents.netsam = read_netsam(folder);
   if (stage == "enrich") read_terms(folder, contents);
@@ -218,7 +220,7 @@ const RunRecord* Contents::record(std::string_view stage) const {
 Contents read_contents(const fs::path& folder) {
   Contents contents;
   for (const char* stage :
-       {"mine", "survive", "merge", "connect", "survive-connectors", "netsam", "enrich"}) {
+       {"mine", "survive", "sweep", "merge", "connect", "survive-connectors", "netsam", "enrich"}) {
     if (fs::is_directory(folder / stage)) read_stage(folder / stage, stage, contents);
   }
   if (contents.records.empty()) read_stage(folder, read_run_record(folder).command, contents);

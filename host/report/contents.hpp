@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "binet/merge.hpp"
+#include "binet/sweep.hpp"
 #include "io/run_record.hpp"
 #include "io/stored_netsam.hpp"
 #include "io/stored_networks.hpp"
@@ -68,6 +69,7 @@ struct Contents {
   std::vector<std::pair<std::string, RunRecord>> records;  ///< by stage, in the order of a study
   std::optional<StoredNetworks> mined;
   std::optional<StoredSurvival> survival;
+  std::optional<SweepResult> swept;
   std::optional<StoredMerge> merged;
   std::optional<StoredSurvival> connector_survival;
   std::optional<StoredNetsam> netsam;

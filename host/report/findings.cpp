@@ -66,6 +66,44 @@ void add_mining(const RunRecord& record, Findings& findings) {
   }
 }
 
+void add_shuffles(const StoredNetworks& mined, Findings& findings) {
+  if (mined.shuffles.counts.empty() || mined.shuffles.counts[0].observed == 0) return;
+  const ShuffleCount& all = mined.shuffles.counts[0];
+  const std::size_t sound =
+      std::ranges::count_if(mined.networks, [](const BiNet& binet) { return binet.fdr <= 0.05; });
+  (all.fdr > 0.25 ? findings.warnings : findings.results)
+      .push_back(
+          {fmt::format("About {:.0f}% of the kept BiNets would arise by chance.", 100 * all.fdr),
+           fmt::format("Pairing each tumor with a stranger's stroma gives {} on average. {} have a "
+                       "false discovery rate of 5% or less.",
+                       approximate(all.shuffled), grouped(sound))});
+}
+
+void add_grid(const SweepResult& result, Findings& findings) {
+  const auto [fewest, most] = std::ranges::minmax_element(result.cells, {}, &SweepCell::kept);
+  const bool shuffled = !result.rules[0].shuffles.counts.empty();
+  const SweepCell* best = result.most_stable();
+  findings.results.push_back(
+      {fmt::format("Over {} of C, tau and beta, from {} to {} are kept.",
+                   counted(result.cells.size(), "setting"), grouped(fewest->kept),
+                   counted(most->kept, "BiNet")),
+       best == nullptr
+           ? ""
+           : fmt::format("The most stable{} is C = {}, tau = {}, beta = {}, with {}.",
+                         shuffled ? " with a false discovery rate of 5% or less" : "", best->c,
+                         best->tau, best->beta, counted(best->kept, "BiNet"))});
+  if (!shuffled) {
+    findings.warnings.push_back(
+        {"The sweep has no shuffles.",
+         "Add them to see how many of each setting's BiNets chance would give."});
+  } else if (std::ranges::none_of(result.cells,
+                                  [](const SweepCell& cell) { return cell.fdr <= 0.05; })) {
+    findings.warnings.push_back(
+        {"No setting of the sweep has a false discovery rate of 5% or less.",
+         "Try higher values of beta."});
+  }
+}
+
 class SurvivalWriter {
  public:
   SurvivalWriter(const Contents& contents, Findings& findings)
@@ -340,6 +378,8 @@ void add_hubs(const StoredNetsam& netsam, Findings& findings) {
 Findings findings_of(const Contents& contents) {
   Findings findings;
   if (const RunRecord* record = contents.record("mine")) add_mining(*record, findings);
+  if (contents.mined) add_shuffles(*contents.mined, findings);
+  if (contents.swept) add_grid(*contents.swept, findings);
   if (contents.survival) SurvivalWriter(contents, findings).write();
   if (const RunRecord* record = contents.record("merge")) add_merging(contents, *record, findings);
   if (const RunRecord* record = contents.record("enrich"))

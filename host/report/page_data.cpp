@@ -184,6 +184,9 @@ class PageWriter {
     }
     if (contents.survival) tests_.add_cohorts(contents);
     if (contents.merged) add_macros(*contents.merged, page_);
+    if (contents.swept) add_sweep(*contents.swept, page_);
+    if (contents.mined && !contents.mined->shuffles.counts.empty())
+      page_["shuffles"] = shuffles_json(contents.mined->shuffles, 500);
     if (contents.netsam) add_netsam(contents, page_);
     bytes_ = dumped(page_).size();
   }
@@ -319,6 +322,7 @@ class PageWriter {
                  {"share", brief(binet.top_sample_share)},
                  {"patient", pair.tumor.samples[binet.top_sample]},
                  {"macro", macro},
+                 {"fdr", brief(binet.fdr)},
                  {"tumor", labels(pair.tumor, binet.tumor)},
                  {"stroma", labels(pair.stroma, binet.stroma)},
                  {"r", base64(correlations)}});

@@ -32,6 +32,11 @@ std::string base64(std::span<const std::uint8_t> bytes);
 /// Adds "macros" and "tree".
 void add_macros(const StoredMerge& merged, PageJson& page);
 
+PageJson shuffles_json(const ShuffleReport& report, std::size_t most_points);
+
+/// Adds "sweep".
+void add_sweep(const SweepResult& result, PageJson& page);
+
 /// Adds a cohort after another to "netsam".
 void add_netsam(const Contents& contents, PageJson& page);
 

@@ -1,6 +1,7 @@
 #include "survival/bootstrap.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -80,14 +81,36 @@ class StabilityTally {
     if (!std::isnan(replicate.hazard_ratio)) hazard_ratios_.push_back(replicate.hazard_ratio);
   }
 
-  Stability finish() && {
-    Stability stability{.significant = significant_ / replicates_};
-    if (found_ > 0) stability.agreement = agreement_ / found_;
-    if (hazard_ratios_.empty()) return stability;
+  void add(const StabilityTally& part) {
+    replicates_ += part.replicates_;
+    found_ += part.found_;
+    significant_ += part.significant_;
+    agreement_ += part.agreement_;
+    hazard_ratios_.insert(hazard_ratios_.end(), part.hazard_ratios_.begin(),
+                          part.hazard_ratios_.end());
+    interval_ = part.interval_;
+  }
+
+  /// Replaces the hazard ratios by their interval, once no more will come.
+  void close() {
+    if (hazard_ratios_.empty()) return;
     std::ranges::sort(hazard_ratios_);
-    stability.hr_low = quantile(hazard_ratios_, 0.025);
-    stability.hr_high = quantile(hazard_ratios_, 0.975);
-    return stability;
+    interval_ = {quantile(hazard_ratios_, 0.025), quantile(hazard_ratios_, 0.975)};
+    hazard_ratios_ = std::vector<double>();
+  }
+
+  Stability finish() && {
+    close();
+    return {.significant = significant_ / replicates_,
+            .hr_low = interval_[0],
+            .hr_high = interval_[1],
+            .agreement = found_ > 0 ? agreement_ / found_ : not_available};
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(replicates_, found_, significant_, agreement_, hazard_ratios_, interval_[0],
+            interval_[1]);
   }
 
  private:
@@ -96,6 +119,7 @@ class StabilityTally {
   double significant_ = 0;
   double agreement_ = 0;
   std::vector<double> hazard_ratios_;
+  std::array<double, 2> interval_ = {not_available, not_available};
 };
 
 }  // namespace
@@ -118,7 +142,7 @@ Resample resample_patients(const RandomStream& random, std::uint64_t replicate,
 }
 
 void bootstrap_hits(const Cohort& cohort, const MatchedSets& matched, const SurviveOptions& options,
-                    SplitRunner& runner, CohortScreen& screen, Progress& progress) {
+                    SplitRunner& runner, CohortScreen& screen) {
   const std::size_t resamples = options.bootstrap;
   if (resamples == 0) return;
   std::vector<std::size_t> hits;
@@ -130,29 +154,44 @@ void bootstrap_hits(const Cohort& cohort, const MatchedSets& matched, const Surv
     keys.push_back(key_of(cohort, matched.sets[set].rows));
     genes += resamples * matched.sets[set].rows.size();
   }
-  progress.begin("bootstrap", genes);
 
-  StabilityTally tally;
-  runner.run(
-      hits.size() * resamples,
-      [&](std::size_t i) {
-        const std::uint64_t key = keys[i / resamples];
-        const std::uint64_t replicate = 1 + (i % resamples);
-        return SplitTest{.genes = matched.sets[hits[i / resamples]].rows,
-                         .key = key,
-                         .replicate = replicate,
-                         .resample = resample_patients(RandomStream(options.seed, key), replicate,
-                                                       cohort.patients.size())};
-      },
-      [&](std::size_t i, const Resample& resample, const Split& split) {
-        return judge(split, resample.entries(), screen.tests[hits[i / resamples]].high_risk,
-                     runner.exits(), options.alpha);
-      },
-      [&](std::size_t i, const Replicate& replicate) {
-        tally.add(replicate);
-        if ((i + 1) % resamples == 0)
-          screen.tests[hits[i / resamples]].bootstrap = std::exchange(tally, {}).finish();
-      });
+  const auto plan = [&](std::size_t i) {
+    const std::uint64_t key = keys[i / resamples];
+    const std::uint64_t replicate = 1 + (i % resamples);
+    return SplitTest{.genes = matched.sets[hits[i / resamples]].rows,
+                     .key = key,
+                     .replicate = replicate,
+                     .resample = resample_patients(RandomStream(options.seed, key), replicate,
+                                                   cohort.patients.size())};
+  };
+  const auto digest = [&](std::size_t i, const Resample& resample, const Split& split) {
+    return judge(split, resample.entries(), screen.tests[hits[i / resamples]].high_risk,
+                 runner.exits(), options.alpha);
+  };
+  // A task is a test's resamples, or a part of very many, so that little but its summary travels.
+  constexpr std::size_t part_size = 2000;
+  const std::size_t parts = (resamples + part_size - 1) / part_size;
+  const auto first_of = [&](std::size_t task) {
+    return (task / parts * resamples) + (task % parts * part_size);
+  };
+  const auto work = [&](std::size_t lane, std::size_t first, std::size_t last) {
+    std::vector<StabilityTally> tallies(last - first);
+    runner.stream(lane, first_of(first), first_of(last), plan, digest,
+                  [&](std::size_t i, const Replicate& replicate) {
+                    StabilityTally& tally =
+                        tallies[(i / resamples * parts) + (i % resamples / part_size) - first];
+                    tally.add(replicate);
+                    if (parts == 1 && (i + 1) % resamples == 0) tally.close();
+                  });
+    return tallies;
+  };
+  StabilityTally whole;
+  runner.share({.stage = "bootstrap", .count = hits.size() * parts, .units = genes},
+               hits.size() * resamples, work, [&](std::size_t task, const StabilityTally& part) {
+                 whole.add(part);
+                 if ((task + 1) % parts == 0)
+                   screen.tests[hits[task / parts]].bootstrap = std::exchange(whole, {}).finish();
+               });
 }
 
 }  // namespace binet

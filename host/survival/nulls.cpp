@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
+
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -122,19 +122,18 @@ class SplitPanel {
 }  // namespace
 
 void compare_with_random_sets(const MatchedSets& matched, const SurviveOptions& options,
-                              SplitRunner& runner, CohortScreen& screen, Progress& progress) {
+                              SplitRunner& runner, CohortScreen& screen) {
   const std::size_t draws = options.random_sets;
   if (draws == 0) return;
   std::vector<SizeClass> classes = size_classes(matched, screen);
   std::size_t genes = 0;
   for (const SizeClass& kind : classes) genes += kind.size * draws;
-  progress.begin("random sets", genes);
 
   constexpr std::size_t kept_draws = 200;
   screen.random_chi2.resize(classes.size());
   const double critical = critical_chi2(options.alpha);
   runner.run(
-      classes.size() * draws,
+      {.stage = "random sets", .count = classes.size() * draws, .units = genes},
       [&](std::size_t i) {
         const SizeClass& kind = classes[i / draws];
         return SplitTest{.genes = draw_rows(kind, RandomStream(options.seed, kind.size), i % draws),
@@ -143,18 +142,16 @@ void compare_with_random_sets(const MatchedSets& matched, const SurviveOptions& 
                          .resample = {}};
       },
       [](std::size_t /*i*/, const Resample& /*none*/, const Split& split) {
-        return split.log_rank;
+        return split.log_rank.defined() ? split.log_rank.chi2() : not_available;
       },
-      [&](std::size_t i, const LogRank& sums) {
-        if (i % draws < kept_draws)
-          screen.random_chi2[i / draws].push_back(sums.defined() ? sums.chi2() : not_available);
-        if (!sums.defined()) return;
+      [&](std::size_t i, double chi2) {
+        if (i % draws < kept_draws) screen.random_chi2[i / draws].push_back(chi2);
+        if (std::isnan(chi2)) return;
         SizeClass& kind = classes[i / draws];
         ++kind.results;
-        kind.hits += sums.chi2() >= critical ? 1 : 0;
+        kind.hits += chi2 >= critical ? 1 : 0;
         for (std::size_t member = 0; member < kind.sets.size(); ++member) {
-          kind.reached[member] +=
-              sums.chi2() >= screen.tests[kind.sets[member]].groups.chi2 ? 1 : 0;
+          kind.reached[member] += chi2 >= screen.tests[kind.sets[member]].groups.chi2 ? 1 : 0;
         }
       });
 
@@ -179,9 +176,9 @@ void compare_with_random_sets(const MatchedSets& matched, const SurviveOptions& 
 }
 
 double count_p_value(std::span<const Exit> exits, const CohortScreen& screen,
-                     const SurviveOptions& options, Progress& progress) {
+                     const SurviveOptions& options, const Device& device, Progress& progress) {
   if (options.permutations == 0 || screen.tested == 0) return not_available;
-  progress.begin("shuffled outcomes", options.permutations);
+
   std::vector<const SurvivalTest*> splits;
   for (const SurvivalTest& test : screen.tests) {
     if (!test.high_risk.empty()) splits.push_back(&test);
@@ -195,17 +192,31 @@ double count_p_value(std::span<const Exit> exits, const CohortScreen& screen,
 
   const double critical = critical_chi2(options.alpha);
   const RandomStream random(options.seed, 0);
-  std::atomic<std::size_t> reached = 0;
-  for_each_part(options.permutations, 1, [&](std::size_t begin, std::size_t end) {
-    std::vector<std::uint32_t> dealt(exits.size());
-    for (std::size_t shuffle = begin; shuffle < end; ++shuffle) {
-      shuffle_numbers(dealt, random, shuffle, draw_outcomes);
-      std::size_t hits = 0;
-      for (const SplitPanel& panel : panels) hits += panel.count_reaching(critical, exits, dealt);
-      reached += hits >= screen.significant ? 1 : 0;
-      progress.advance(1);
-    }
-  });
+  const auto count_hits = [&](std::size_t /*lane*/, std::size_t first, std::size_t last) {
+    std::vector<std::size_t> hits(last - first);
+    for_each_part(hits.size(), 1, [&](std::size_t begin, std::size_t end) {
+      std::vector<std::uint32_t> dealt(exits.size());
+      for (std::size_t i = begin; i < end; ++i) {
+        shuffle_numbers(dealt, random, first + i, draw_outcomes);
+        for (const SplitPanel& panel : panels)
+          hits[i] += panel.count_reaching(critical, exits, dealt);
+        progress.advance(1);
+      }
+    });
+    return hits;
+  };
+  std::size_t reached = 0;
+  run_tasks(
+      device,
+      {.stage = "shuffled outcomes",
+       .count = options.permutations,
+       .units = options.permutations,
+       .least = 32},
+      count_hits,
+      [&](std::size_t /*shuffle*/, std::size_t hits) {
+        reached += hits >= screen.significant ? 1 : 0;
+      },
+      progress);
   return static_cast<double>(1 + reached) / static_cast<double>(1 + options.permutations);
 }
 

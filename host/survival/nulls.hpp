@@ -9,10 +9,10 @@ namespace binet {
 
 /// Sets each tested set's random_p, and the count of hits that random sets would have.
 void compare_with_random_sets(const MatchedSets& matched, const SurviveOptions& options,
-                              SplitRunner& runner, CohortScreen& screen, Progress& progress);
+                              SplitRunner& runner, CohortScreen& screen);
 
 /// The chance of at least the screen's count of hits, if its splits had nothing to do with outcome.
 double count_p_value(std::span<const Exit> exits, const CohortScreen& screen,
-                     const SurviveOptions& options, Progress& progress);
+                     const SurviveOptions& options, const Device& device, Progress& progress);
 
 }  // namespace binet

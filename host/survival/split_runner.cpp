@@ -20,6 +20,7 @@ SplitRunner::SplitRunner(const Cohort& cohort, const std::vector<bool>& wanted,
                          std::size_t most_genes, const SurviveOptions& options, std::size_t memory,
                          const Device& device, Progress& progress)
     : cohort_(cohort),
+      device_(device),
       progress_(progress),
       rule_{.seed = options.seed,
             .restarts = static_cast<std::uint32_t>(options.restarts),
@@ -41,13 +42,14 @@ SplitRunner::SplitRunner(const Cohort& cohort, const std::vector<bool>& wanted,
   }
   rank_genes(rows);
 
-  const std::size_t spare = memory - ranked_bytes;
-  kernels_ = device.backend->load_cohort(view_, spare / 4 * 3);
+  const std::size_t spare = (memory - ranked_bytes) / device.lanes();
+  while (kernels_.size() < device.lanes())
+    kernels_.push_back(device.lane(kernels_.size()).load_cohort(view_, spare / 4 * 3));
   // A resample and a list of genes, which a back end may copy once.
   const std::size_t test_bytes = (2 * ((9 * patients) + (4 * most_genes))) + 512;
   constexpr std::size_t useful_bytes = std::size_t{256} << 20;
   batch_size_ = std::clamp<std::size_t>(std::min(spare / 4, useful_bytes) / test_bytes, 1,
-                                        kernels_->concurrent_tests());
+                                        kernels_[0]->concurrent_tests());
 }
 
 void SplitRunner::rank_genes(std::span<const std::uint32_t> rows) {

@@ -10,6 +10,7 @@
 #include "backend.hpp"
 #include "binet/survive.hpp"
 #include "core/parallel.hpp"
+#include "tasks/run_tasks.hpp"
 
 namespace binet {
 
@@ -30,21 +31,21 @@ class SplitRunner {
   [[nodiscard]] double real_cost(std::span<const std::uint32_t> rows,
                                  const std::uint32_t* group) const;
 
-  /// For each i under `count`: test = plan(i), with the cohort's rows as its genes, then
-  /// digest(i, resample, split), both in parallel; and then fold(i, what digest returned), in
-  /// order.
+  /// For each i from `first` to `last`, on one lane: test = plan(i), with the cohort's rows as its
+  /// genes, then digest(i, resample, split), both in parallel; and then fold(i, what digest
+  /// returned), in order.
   template <class Plan, class Digest, class Fold>
-  void run(std::size_t count, const Plan& plan, const Digest& digest, const Fold& fold) {
-    for (std::size_t first = 0; first < count; first += batch_size_) {
-      std::vector<SplitTest> tests(std::min(batch_size_, count - first));
+  void stream(std::size_t lane, std::size_t first, std::size_t last, const Plan& plan,
+              const Digest& digest, const Fold& fold) const {
+    for (; first < last; first += batch_size_) {
+      std::vector<SplitTest> tests(std::min(batch_size_, last - first));
       for_each_part(tests.size(), 16, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
           tests[i] = plan(first + i);
           for (std::uint32_t& gene : tests[i].genes) gene = position_of_[gene];
         }
       });
-      const std::vector<Split> splits = kernels_->split(tests, rule_, progress_);
-      splits_done_ += splits.size();
+      const std::vector<Split> splits = kernels_[lane]->split(tests, rule_, progress_);
       std::vector<std::invoke_result_t<Digest, std::size_t, Resample, Split>> digests(tests.size());
       for_each_part(tests.size(), 4, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i)
@@ -54,10 +55,33 @@ class SplitRunner {
     }
   }
 
+  /// As run_tasks(), for tasks that stream so many tests in all.
+  template <class Work, class Fold>
+  void share(Tasks tasks, std::size_t tests, const Work& work, const Fold& fold) {
+    const std::size_t busy_tests = kernels_[0]->concurrent_tests() / 16;
+    tasks.least =
+        std::max<std::size_t>(1, busy_tests * tasks.count / std::max<std::size_t>(1, tests));
+    run_tasks(device_, tasks, work, fold, progress_);
+    splits_done_ += tests;
+  }
+
+  /// As stream(), with each test as a task.
+  template <class Plan, class Digest, class Fold>
+  void run(const Tasks& tasks, const Plan& plan, const Digest& digest, const Fold& fold) {
+    const auto work = [&](std::size_t lane, std::size_t first, std::size_t last) {
+      std::vector<std::invoke_result_t<Digest, std::size_t, Resample, Split>> digests;
+      stream(lane, first, last, plan, digest,
+             [&](std::size_t /*i*/, auto result) { digests.push_back(std::move(result)); });
+      return digests;
+    };
+    share(tasks, tasks.count, work, fold);
+  }
+
  private:
   void rank_genes(std::span<const std::uint32_t> rows);
 
   const Cohort& cohort_;
+  const Device& device_;
   Progress& progress_;
   SplitRule rule_;
   std::vector<Exit> exits_;
@@ -65,7 +89,7 @@ class SplitRunner {
   std::vector<double> heights_;
   std::vector<std::uint32_t> order_;
   CohortView view_{};
-  std::unique_ptr<CohortKernels> kernels_;
+  std::vector<std::unique_ptr<CohortKernels>> kernels_;  ///< for each lane
   std::size_t batch_size_ = 1;
   std::size_t splits_done_ = 0;
 };

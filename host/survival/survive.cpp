@@ -19,6 +19,16 @@
 #include "survival/validation.hpp"
 
 namespace binet {
+
+/// What a test has once its patients are split.
+template <class Archive>
+void serialize(Archive& archive, SurvivalTest& test) {
+  Comparison& groups = test.groups;
+  archive(test.genes_found, test.high_risk, test.cost, groups.n_high, groups.n_low, groups.chi2,
+          groups.log10_p, groups.log10_lr_p, groups.hazard_ratio, groups.hr_low, groups.hr_high,
+          test.adjusted_hr, test.log10_adjusted_p, test.note);
+}
+
 namespace {
 
 /// The group with more events than expected; with a tie, the one that lacks the first patient.
@@ -31,7 +41,7 @@ std::vector<std::uint32_t> high_risk_group(const Split& split, std::size_t patie
 }
 
 void test_sets(const Cohort& cohort, const MatchedSets& matched, const SurviveOptions& options,
-               SplitRunner& runner, CohortScreen& screen, Progress& progress) {
+               SplitRunner& runner, CohortScreen& screen) {
   std::vector<std::size_t> testable;
   std::size_t genes = 0;
   for (const MatchedSet& set : matched.sets) {
@@ -42,10 +52,10 @@ void test_sets(const Cohort& cohort, const MatchedSets& matched, const SurviveOp
     screen.tests.emplace_back().genes_found = set.rows.size();
     screen.tests.back().note = set.obstacle;
   }
-  progress.begin("split", genes);
+
   const Adjuster adjuster(cohort);
   runner.run(
-      testable.size(),
+      {.stage = "split", .count = testable.size(), .units = genes},
       [&](std::size_t i) {
         const std::vector<std::uint32_t>& rows = matched.sets[testable[i]].rows;
         return SplitTest{
@@ -70,11 +80,9 @@ void test_sets(const Cohort& cohort, const MatchedSets& matched, const SurviveOp
 }
 
 void count_hits(const SurviveOptions& options, CohortScreen& screen) {
-  // With a small group the log-rank tail is too light, and so q rests on the larger of the two.
   std::vector<double> larger_p(screen.tests.size());
-  std::ranges::transform(screen.tests, larger_p.begin(), [](const SurvivalTest& test) {
-    return std::max(test.groups.log10_p, test.groups.log10_lr_p);
-  });
+  std::ranges::transform(screen.tests, larger_p.begin(),
+                         [](const SurvivalTest& test) { return test.groups.log10_larger_p(); });
   const std::vector<double> q = log10_q_values(larger_p);
   for (std::size_t set = 0; set < q.size(); ++set) {
     SurvivalTest& test = screen.tests[set];
@@ -106,11 +114,11 @@ CohortScreen screen_cohort(const Cohort& cohort, const MatchedSets& matched,
   SplitRunner runner(cohort, wanted, most_genes, options, memory, device, progress);
 
   CohortScreen screen;
-  test_sets(cohort, matched, options, runner, screen, progress);
+  test_sets(cohort, matched, options, runner, screen);
   count_hits(options, screen);
-  compare_with_random_sets(matched, options, runner, screen, progress);
-  bootstrap_hits(cohort, matched, options, runner, screen, progress);
-  screen.count_p = count_p_value(runner.exits(), screen, options, progress);
+  compare_with_random_sets(matched, options, runner, screen);
+  bootstrap_hits(cohort, matched, options, runner, screen);
+  screen.count_p = count_p_value(runner.exits(), screen, options, device, progress);
   screen.splits = runner.splits_done();
   return screen;
 }

@@ -2,12 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace binet {
+
+/// A figure that could not be computed.
+inline constexpr double not_available = std::numeric_limits<double>::quiet_NaN();
 
 enum class Scale : std::uint8_t { automatic, log2, log10, linear, counts };
 

@@ -20,6 +20,8 @@ struct MineOptions {
   std::optional<double> min_weight;  ///< seeds reach this weight; replaces beta
   std::size_t min_genes = 10;        ///< a BiNet with this many distinct genes is kept
   std::size_t max_seeds = 10'000'000;
+  std::size_t shuffles = 0;  ///< of the pairing, for false discovery rates
+  std::uint64_t seed = 1;
   std::size_t memory = std::size_t{4} << 30;  ///< bytes of host memory, the pair's included
 };
 
@@ -32,6 +34,7 @@ struct BiNet {
   std::uint32_t top_sample = 0;  ///< the patient who supplies most of the weight
   double top_sample_share = 0;
   bool kept = false;
+  double fdr = not_available;  ///< of a kept BiNet, with shuffles
 };
 
 struct WeightedEdge {
@@ -54,10 +57,28 @@ struct MinWeightHint {
   double chance_seeds = 0;
 };
 
+/// The kept BiNets whose seeds reach a weight.
+struct ShuffleCount {
+  double beta = 0;
+  double weight = 0;
+  std::size_t observed = 0;
+  double shuffled = 0;         ///< the mean of a shuffle
+  double fdr = not_available;  ///< their ratio, and at most 1
+};
+
+struct ShuffleReport {
+  /// At the run's own threshold, and then at each higher thousandth of beta. None without shuffles.
+  std::vector<ShuffleCount> counts;
+
+  /// Of those at which the rate is at most `fdr`; NaN if there is none.
+  [[nodiscard]] double lowest_beta(double fdr) const;
+};
+
 struct MineResult {
   std::vector<BiNet> binets;  ///< in order of discovery
   SeedReport seeds;
   std::optional<MinWeightHint> hint;  ///< a threshold to try, when nothing is kept
+  ShuffleReport shuffles = {};
 };
 
 /// Throws InputError if the options make no sense for any data.

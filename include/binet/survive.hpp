@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -25,9 +26,6 @@ struct SurviveOptions {
   std::size_t memory = std::size_t{4} << 30;  ///< bytes of host memory, the cohorts' included
 };
 
-/// A figure that could not be computed; a note says why.
-inline constexpr double not_available = std::numeric_limits<double>::quiet_NaN();
-
 /// The high-risk group against the low-risk one. Tails are logarithms, since they can pass 1e-308.
 struct Comparison {
   std::size_t n_high = 0;  ///< 0 if there are no groups
@@ -38,6 +36,9 @@ struct Comparison {
   double hazard_ratio = not_available;
   double hr_low = not_available;  ///< 95% interval
   double hr_high = not_available;
+
+  /// With a small group the log-rank tail is too light, and so q rests on the larger of the two.
+  [[nodiscard]] double log10_larger_p() const { return std::max(log10_p, log10_lr_p); }
 };
 
 /// How a split holds up in resamples of its own patients. It is no validation.

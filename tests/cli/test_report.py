@@ -155,3 +155,17 @@ def test_many_binets_make_a_small_page(binet, visit):
     binet.run("report", mined.folder)
     assert (mined.folder / "report.html").stat().st_size < 15e6
     assert f"of {kept:,} kept BiNets" in visit(mined.folder).inner_text("#omitted")
+
+
+def test_a_sweep_has_maps_and_shuffled_counts(binet, pair, visit):
+    grid = ["-C", "25,36,64", "--tau", "0,2", "--beta", "0.5,0.7"]
+    swept = binet.result("sweep", pair, *grid, "--shuffles", 3)
+    binet.run("report", swept.folder)
+    page = visit(swept.folder)
+    cells = swept.table("sweep").sort_values("tau", kind="stable")
+    page.select_option("#sweep select", label="Kept BiNets")
+    tiles = page.locator(".grid").last.locator(".cell")
+    assert tiles.locator("text").all_text_contents() == list(map(str, cells.kept))
+    tiles.nth(3).click()
+    assert "-C 36 --tau 0 --beta 0.7" in page.inner_text("#sweep code")
+    assert "Shuffled, on average" in page.text_content("#sweep .shuffles")

@@ -33,7 +33,11 @@ void barrier(std::source_location place);
 const std::array<std::uint64_t, warp_size>& exchange(unsigned mask, std::uint64_t word,
                                                      std::source_location place);
 
-/// Device memory faults on any access, except while one of these lives.
+/// The calling thread's. Each device has its own memory.
+int current_device();
+
+/// The current device's memory faults on any access, except while one of these lives. Threads take
+/// turns to hold one.
 class DeviceAccess {
  public:
   DeviceAccess();

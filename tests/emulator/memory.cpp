@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <map>
+#include <mutex>
 #include <utility>
 
 #include "emulator.hpp"
@@ -16,13 +17,15 @@ struct Allocation {
   std::size_t bytes;
   char* pages;  ///< between two guard pages
   std::size_t page_bytes;
+  int device;
 };
 
 struct Memory {
   std::map<const char*, Allocation, std::greater<>> allocations;
   std::size_t capacity = std::size_t{512} << 20;
-  std::size_t in_use = 0;
+  std::array<std::size_t, device_count> in_use{};
   int accesses = 0;
+  std::recursive_mutex mutex;
 };
 
 Memory& memory() {
@@ -37,27 +40,34 @@ void protect(const Allocation& allocation, bool open) {
 }
 
 void protect_all(bool open) {
-  for (const auto& [start, allocation] : memory().allocations) protect(allocation, open);
+  for (const auto& [start, allocation] : memory().allocations) {
+    if (allocation.device == current_device()) protect(allocation, open);
+  }
 }
 
 }  // namespace
 
 DeviceAccess::DeviceAccess() {
+  memory().mutex.lock();
   if (memory().accesses++ == 0) protect_all(true);
 }
 
 DeviceAccess::~DeviceAccess() {
   if (--memory().accesses == 0) protect_all(false);
+  memory().mutex.unlock();
 }
 
 void* allocate(std::size_t bytes) {
-  if (bytes + memory().in_use > memory().capacity) return nullptr;
+  const std::scoped_lock lock(memory().mutex);
+  if (bytes + memory_in_use() > memory().capacity) return nullptr;
   const std::size_t page_bytes = (bytes + page_size() - 1) / page_size() * page_size();
   void* mapping =
       mmap(nullptr, page_bytes + (2 * page_size()), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) return nullptr;
-  const Allocation allocation{
-      .bytes = bytes, .pages = static_cast<char*>(mapping) + page_size(), .page_bytes = page_bytes};
+  const Allocation allocation{.bytes = bytes,
+                              .pages = static_cast<char*>(mapping) + page_size(),
+                              .page_bytes = page_bytes,
+                              .device = current_device()};
   // An array's size is a multiple of its alignment, so it can end right at the guard page.
   char* start = allocation.pages + page_bytes - bytes;
   protect(allocation, true);
@@ -65,29 +75,34 @@ void* allocate(std::size_t bytes) {
   ASAN_POISON_MEMORY_REGION(allocation.pages, page_bytes - bytes);
   protect(allocation, memory().accesses > 0);
   memory().allocations.emplace(start, allocation);
-  memory().in_use += bytes;
+  memory().in_use.at(allocation.device) += bytes;
   return start;
 }
 
 bool release(void* pointer) {
+  const std::scoped_lock lock(memory().mutex);
   const auto node = memory().allocations.extract(static_cast<const char*>(pointer));
   if (node.empty()) return false;
   const Allocation& allocation = node.mapped();
   ASAN_UNPOISON_MEMORY_REGION(allocation.pages, allocation.page_bytes);
   munmap(allocation.pages - page_size(), allocation.page_bytes + (2 * page_size()));
-  memory().in_use -= allocation.bytes;
+  memory().in_use.at(allocation.device) -= allocation.bytes;
   return true;
 }
 
 bool on_device(const void* pointer, std::size_t bytes) {
+  const std::scoped_lock lock(memory().mutex);
   const auto* start = static_cast<const char*>(pointer);
   const auto holder = memory().allocations.lower_bound(start);
-  return holder != memory().allocations.end() &&
+  return holder != memory().allocations.end() && holder->second.device == current_device() &&
          start + bytes <= holder->first + holder->second.bytes;
 }
 
 std::size_t memory_capacity() { return memory().capacity; }
-std::size_t memory_in_use() { return memory().in_use; }
+std::size_t memory_in_use() {
+  const std::scoped_lock lock(memory().mutex);
+  return memory().in_use.at(current_device());
+}
 
 MemoryLimit::MemoryLimit(std::size_t bytes) : before_(std::exchange(memory().capacity, bytes)) {}
 MemoryLimit::~MemoryLimit() { memory().capacity = before_; }

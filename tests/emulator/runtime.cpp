@@ -23,6 +23,8 @@ bool exists(int device) { return device >= 0 && device < emulator::device_count;
 
 }  // namespace
 
+int emulator::current_device() { return state().device; }
+
 cudaError_t emulator::launch(const cudaLaunchConfig_t& config,
                              const std::function<void()>& thread) {
   const Grid grid{.blocks = config.gridDim.x,

@@ -201,6 +201,12 @@ export function binetSection() {
   if (omitted) part.append("p").attr("class", "caution").text(omitted);
   const listing = part.append("div");
   const panel = part.append("div").attr("class", "detail");
+  const fdrColumn = {
+    title: "FDR",
+    help: "The share of BiNets with such a seed that shuffled pairings would give",
+    value: (binet) => binet.fdr,
+    format: percent,
+  };
   const macroColumn = {
     title: "Macro",
     help: "Its macro network",
@@ -229,6 +235,7 @@ export function binetSection() {
       format: (share) => (share > 0.5 ? "! " : "") + percent(share),
       mark: (binet) => binet.share > 0.5 ? "flagged" : "",
     },
+    ...(data.shuffles ? [fdrColumn] : []),
     ...(data.macros.length ? [macroColumn] : []),
     ...survivalColumns(),
   ], {

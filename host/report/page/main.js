@@ -5,6 +5,7 @@ import { section } from "./layout.js";
 import { macroSection } from "./macros.js";
 import { netsamSection } from "./netsam.js";
 import { cohortSection } from "./survival.js";
+import { shuffleSection, sweepSection } from "./sweep.js";
 import { termSection } from "./terms.js";
 
 function summarySection() {
@@ -57,6 +58,8 @@ d3.select("h1").text(document.title);
 summarySection();
 if (data.cohorts.length) cohortSection();
 const openBinet = data.binets.length ? binetSection() : null;
+if (data.shuffles) shuffleSection();
+if (data.sweep) sweepSection();
 if (data.sets.length) setSection();
 if (data.macros.length) macroSection(openBinet);
 const connected = data.connections.filter((set) => set.connectors.length);
