@@ -9,6 +9,7 @@
 #include "core/parallel.hpp"
 #include "core/require.hpp"
 #include "netsam/prior.hpp"
+#include "netsam/wide_loops.hpp"
 
 namespace binet {
 namespace {
@@ -17,42 +18,51 @@ std::size_t most_sources(std::size_t genes, const BoostOptions& options) {
   return std::min(options.steps, genes - 1);
 }
 
-/// The coefficients of one network, round by round.
+BINET_WIDE_LOOPS void mark_matches(const std::uint32_t* __restrict sources,
+                                   std::span<const std::uint32_t> picked, std::uint32_t mark,
+                                   std::uint32_t* __restrict marks) {
+  for (std::size_t i = 0; i < picked.size(); ++i) marks[i] |= sources[i] == picked[i] ? mark : 0;
+}
+
+/// The coefficients of one network, round by round. A target's sources fill its slots in the order
+/// of their first picks. Arrays go slot by slot, so that all targets search theirs in vectors.
 class BoostedNetwork {
  public:
   BoostedNetwork(const Profiles& profiles, const BoostOptions& options)
       : options_(options),
-        capacity_(most_sources(profiles.rows, options)),
-        targets_(profiles.rows),
-        degrees_(profiles.rows),
-        sources_(profiles.rows * capacity_),
-        current_(sources_.size()),
-        kept_(sources_.size()),
-        penalties_(capacity_ + 1) {
+        genes_(profiles.rows),
+        targets_(genes_),
+        degrees_(genes_),
+        picked_(genes_),
+        slots_(genes_),
+        penalties_(most_sources(genes_, options) + 1) {
     // n log RSS + k log n is least where RSS n^(k / n) is.
     const auto n = static_cast<double>(profiles.samples);
-    for (std::size_t k = 0; k <= capacity_; ++k)
+    for (std::size_t k = 0; k < penalties_.size(); ++k)
       penalties_[k] = std::pow(n, static_cast<double>(k) / n);
+    sources_.reserve(genes_ * penalties_.size());
+    current_.reserve(sources_.capacity());
+    kept_.reserve(sources_.capacity());
   }
 
   /// B_ij += nu b, and r_i -= nu b x_j.
   void apply(std::span<const Pick> picks, std::span<Move> moves) {
-    const double nu = options_.step_size;
-    for (std::size_t i = 0; i < targets_.size(); ++i) {
+    find_slots(picks);
+    for (std::size_t i = 0; i < genes_; ++i) {
       Target& target = targets_[i];
       const auto [source, b] = picks[i];
-      const auto step = static_cast<float>(nu * b);
+      const auto step = static_cast<float>(options_.step_size * b);
       if (step != 0) {
-        float& coefficient = current_[(i * capacity_) + slot_of(i, source)];
+        const std::uint32_t slot = std::min(slots_[i] - 1, target.sources);
+        target.sources = std::max(target.sources, slot + 1);
+        used_slots_ = std::max(used_slots_, target.sources);
+        sources_[(slot * genes_) + i] = source;
+        float& coefficient = current_[(slot * genes_) + i];
         const double before = std::abs(coefficient);
         coefficient += step;
         degrees_[source] += std::abs(coefficient) - before;
         target.rss = std::max(target.rss - (step * ((2.0 * b) - step)), least_rss);
-        if (const double criterion = target.rss * penalties_[target.sources];
-            options_.stop == Stop::bic && criterion < target.least_criterion) {
-          target.least_criterion = criterion;
-          std::copy_n(&current_[i * capacity_], target.sources, &kept_[i * capacity_]);
-        }
+        if (options_.stop == Stop::bic) keep_if_best(i);
       }
       moves[i] = {.source = source, .step = step, .rss = static_cast<float>(target.rss)};
     }
@@ -65,10 +75,11 @@ class BoostedNetwork {
     Regressions regressions;
     for (const Target& target : targets_)
       regressions.offsets.push_back(regressions.offsets.back() + target.sources);
-    regressions.terms.reserve(regressions.offsets.back());
-    for (std::size_t i = 0; i < targets_.size(); ++i) {
-      for (std::size_t at = i * capacity_; at < (i * capacity_) + targets_[i].sources; ++at)
-        regressions.terms.push_back({.source = sources_[at], .coefficient = coefficients[at]});
+    regressions.terms.resize(regressions.offsets.back());
+    auto term = regressions.terms.begin();
+    for (std::size_t i = 0; i < genes_; ++i) {
+      for (std::size_t at = i; at < targets_[i].sources * genes_; at += genes_)
+        *term++ = {.source = sources_[at], .coefficient = coefficients[at]};
     }
     return regressions;
   }
@@ -80,24 +91,32 @@ class BoostedNetwork {
     std::uint32_t sources = 0;
   };
 
-  /// Takes a new slot for a new source. The scan has no branch to mispredict, and so is vectorised.
-  std::uint32_t slot_of(std::size_t target, std::uint32_t source) {
-    std::uint32_t* sources = &sources_[target * capacity_];
-    std::uint32_t& count = targets_[target].sources;
-    std::uint32_t found = 0;
-    for (std::uint32_t slot = 0, end = count; slot < end; ++slot)
-      found |= sources[slot] == source ? slot + 1 : 0;
-    const std::uint32_t slot = found == 0 ? count : found - 1;
-    sources[slot] = source;
-    count += found == 0 ? 1 : 0;
-    return slot;
+  void find_slots(std::span<const Pick> picks) {
+    constexpr std::uint32_t free_slot = UINT32_MAX;
+    sources_.resize((used_slots_ + 1) * genes_, free_slot);
+    current_.resize(sources_.size());
+    kept_.resize(sources_.size());
+    std::ranges::transform(picks, picked_.begin(), &Pick::source);
+    std::ranges::fill(slots_, 0);
+    for (std::uint32_t slot = 0; slot < used_slots_; ++slot)
+      mark_matches(&sources_[slot * genes_], picked_, slot + 1, slots_.data());
+  }
+
+  void keep_if_best(std::size_t i) {
+    Target& target = targets_[i];
+    const double criterion = target.rss * penalties_[target.sources];
+    if (criterion >= target.least_criterion) return;
+    target.least_criterion = criterion;
+    for (std::size_t at = i; at < target.sources * genes_; at += genes_) kept_[at] = current_[at];
   }
 
   const BoostOptions& options_;
-  std::size_t capacity_;
+  std::size_t genes_;
   std::vector<Target> targets_;
   std::vector<double> degrees_;  ///< d_j, the sum of |B_ij| over i
-  /// `capacity_` slots for each target, in the order of first picks.
+  std::vector<std::uint32_t> picked_;
+  std::vector<std::uint32_t> slots_;  ///< of this round's picks, from 1; 0 for a new source
+  std::uint32_t used_slots_ = 0;
   std::vector<std::uint32_t> sources_;
   std::vector<float> current_;
   std::vector<float> kept_;

@@ -12,6 +12,7 @@
 
 #include "common/large_vector.hpp"
 #include "core/parallel.hpp"
+#include "netsam/wide_loops.hpp"
 #include "prepare/profiles.hpp"
 #include "stats/rows.hpp"
 
@@ -35,12 +36,16 @@ unsigned likelihood_power(std::size_t samples) {
 /// A value for each candidate. Loops over it have a fixed length, and become vector code.
 using PerCandidate = std::array<float, candidate_count>;
 
-float total_of(PerCandidate values) {
+template <class Combine>
+float fold_halves(PerCandidate values, const Combine& combine) {
+#pragma GCC unroll 8
   for (std::size_t half = candidate_count / 2; half > 0; half /= 2) {
-    for (std::size_t k = 0; k < half; ++k) values[k] += values[k + half];
+    for (std::size_t k = 0; k < half; ++k) values[k] = combine(values[k], values[k + half]);
   }
   return values[0];
 }
+
+float total_of(const PerCandidate& values) { return fold_halves(values, std::plus()); }
 
 /// Of values from 0 to 1. What would end near the smallest floats, which are slow, stays above.
 PerCandidate raised_to(PerCandidate base, unsigned power) {
@@ -60,71 +65,87 @@ struct Background {
   double mean = 0;
   double sd = 0;
 
-  [[nodiscard]] double z(float r) const { return sd > 1e-6 ? (std::abs(r) - mean) / sd : 0; }
+  [[nodiscard]] double z(float r) const { return sd > 1e-3 ? (std::abs(r) - mean) / sd : 0; }
 };
 
-Background background_of(std::span<const float> row, std::size_t self, std::vector<double>& sizes) {
-  sizes.resize(row.size());
-  std::ranges::transform(row, sizes.begin(), [](float r) { return std::abs(r); });
-  sizes[self] = 0;
+BINET_WIDE_LOOPS Background background_of(std::span<const float> row, std::size_t self) {
+  PerCandidate sizes{};
+  PerCandidate squares{};
+  const auto add = [&](std::size_t start, std::size_t count) {
+    for (std::size_t k = 0; k < count; ++k) {
+      sizes[k] += std::abs(row[start + k]);
+      squares[k] += row[start + k] * row[start + k];
+    }
+  };
+  const std::size_t rest = row.size() % candidate_count;
+  for (std::size_t start = 0; start + rest < row.size(); start += candidate_count)
+    add(start, candidate_count);
+  add(row.size() - rest, rest);
   const auto others = static_cast<double>(row.size() - 1);
-  const double mean = sum(sizes) / others;
-  return {mean, std::sqrt(std::max(0.0, (inner_product(sizes, sizes) / others) - (mean * mean)))};
+  const double mean = (total_of(sizes) - row[self]) / others;
+  const double mean_square = (total_of(squares) - (row[self] * row[self])) / others;
+  return {mean, std::sqrt(std::max(0.0, mean_square - (mean * mean)))};
 }
 
-/// The sources that were tried, and then the other genes, each by falling |r|.
-std::span<const std::uint64_t> best_candidates(std::span<const float> row, std::size_t self,
-                                               std::span<const Term> tried,
-                                               std::vector<std::uint64_t>& keys) {
-  constexpr std::uint64_t tried_bit = std::uint64_t{1} << 63;
-  const auto key_of = [&](std::uint32_t gene) {
-    return (std::uint64_t{std::bit_cast<std::uint32_t>(std::abs(row[gene]))} << 32) | ~gene;
-  };
-  // The least of 33 greatest values, one of which may be the gene's own, rules out most genes.
-  std::array<float, candidate_count + 1> tops{};
-  for (std::size_t start = 0; start + tops.size() <= row.size(); start += tops.size()) {
-    for (std::size_t k = 0; k < tops.size(); ++k)
-      tops[k] = std::max(tops[k], std::abs(row[start + k]));
+/// The sources that were tried, and then the other genes, each by falling |r|. Returns them in
+/// rising order, within `genes`.
+BINET_WIDE_LOOPS std::span<const std::uint32_t> best_candidates(std::span<const float> row,
+                                                                std::size_t self,
+                                                                std::span<const Term> tried,
+                                                                std::span<std::int32_t> keys,
+                                                                std::span<std::uint32_t> genes) {
+  constexpr std::int32_t tried_bit = 1 << 30;  // above the bits of any |r|
+  std::ranges::transform(row, keys.begin(),
+                         [](float r) { return std::bit_cast<std::int32_t>(std::abs(r)); });
+  for (const Term& term : tried) keys[term.source] |= tried_bit;
+  keys[self] = -1;
+  // The greatest bar that enough genes reach, bit by bit.
+  std::int32_t bar = 0;
+  for (std::int32_t bit = tried_bit; bit > 0; bit /= 2) {
+    std::uint32_t reaching = 0;
+    for (const std::int32_t key : keys) reaching += key >= (bar | bit) ? 1 : 0;
+    if (reaching >= candidate_count) bar |= bit;
+    if (reaching == candidate_count) break;
   }
-  const float bar = std::ranges::min(tops);
-  keys.resize(row.size() + tried.size());
   std::size_t count = 0;
-  for (std::uint32_t gene = 0; gene < row.size(); ++gene) {
-    keys[count] = key_of(gene);
-    count += std::abs(row[gene]) >= bar && gene != self ? 1 : 0;
+  for (std::uint32_t gene = 0; gene < keys.size(); ++gene) {
+    genes[count] = gene;
+    count += keys[gene] >= bar ? 1 : 0;
   }
-  const auto by_gene = std::span(keys).first(count);
-  for (const Term& term : tried) {
-    const auto found = std::ranges::lower_bound(by_gene, term.source, {}, [](std::uint64_t key) {
-      return ~static_cast<std::uint32_t>(key);
-    });
-    const bool listed = found != by_gene.end() && *found == key_of(term.source);
-    (listed ? *found : keys[count++]) = key_of(term.source) | tried_bit;
+  if (count <= candidate_count) return genes.first(count);
+  // Of the genes that tie at the bar, the earliest.
+  std::ranges::stable_partition(genes.first(count),
+                                [&](std::uint32_t gene) { return keys[gene] > bar; });
+  std::ranges::sort(genes.first(candidate_count));
+  return genes.first(candidate_count);
+}
+
+/// Twice the mid-rank of each value, and of the padding. In short rows, counting is faster than
+/// sorting.
+BINET_WIDE_LOOPS void count_ranks(const std::int32_t* values, std::size_t count,
+                                  std::span<std::int32_t> ranks) {
+  std::ranges::fill(ranks, 1);
+  for (const std::int32_t other : std::span(values, count)) {
+    for (std::size_t i = 0; i < ranks.size(); ++i)
+      ranks[i] += (other < values[i] ? 1 : 0) + (other <= values[i] ? 1 : 0);
   }
-  const auto all = std::span(keys).first(count);
-  const auto best = all.first(std::min(count, candidate_count));
-  std::ranges::nth_element(all, best.end(), std::greater());
-  std::ranges::sort(best, {}, [](std::uint64_t key) { return ~static_cast<std::uint32_t>(key); });
-  return best;
 }
 
 class TargetModel {
  public:
-  TargetModel() = default;
-  TargetModel(const Gram& gram, std::size_t target, std::span<const std::uint64_t> keys)
-      : count_(keys.size()) {
+  void set_candidates(const Gram& gram, std::size_t target, std::span<const std::uint32_t> genes) {
+    count_ = genes.size();
     for (std::size_t k = 0; k < count_; ++k) {
-      genes_[k] = ~static_cast<std::uint32_t>(keys[k]);
-      r_[k] = gram.row(target)[genes_[k]];
-    }
-    for (std::size_t k = 0; k < count_; ++k) {
-      const std::span<const float> row = gram.row(genes_[k]);
-      for (std::size_t j = k; j < count_; ++j) among_[k][j] = among_[j][k] = row[genes_[j]];
+      genes_[k] = genes[k];
+      r_[k] = gram.row(target)[genes[k]];
+      const std::span<const float> row = gram.row(genes[k]);
+      for (std::size_t j = k; j < count_; ++j) among_[k][j] = among_[j][k] = row[genes[j]];
     }
   }
 
   /// `attachment` is each gene's expected number of targets, plus the constant.
-  void refit(std::span<const float> attachment, float total_attachment, unsigned power) {
+  BINET_WIDE_LOOPS void refit(std::span<const float> attachment, float total_attachment,
+                              unsigned power) {
     PerCandidate prior{};
     for (std::size_t k = 0; k < count_; ++k) prior[k] = attachment[genes_[k]] - chance_[k];
     PerCandidate missed{};
@@ -170,7 +191,7 @@ class TargetModel {
 
     PerCandidate share{};
     for (std::size_t k = 0; k < candidate_count; ++k) share[k] = rss - (b[k] * b[k]);
-    const float least = std::ranges::min(share);
+    const float least = fold_halves(share, [](float x, float y) { return x < y ? x : y; });
     for (float& value : share) value = least / value;
     share = raised_to(share, power);
     for (std::size_t k = 0; k < candidate_count; ++k) share[k] *= prior[k];
@@ -207,10 +228,17 @@ Profiles normal_scores(const Profiles& profiles) {
   for (std::size_t i = 2; i < quantiles.size(); ++i)
     quantiles[i] = boost::math::erf_inv((static_cast<double>(i) / static_cast<double>(n + 1)) - 1);
   return make_profiles(profiles.rows, n, [&](std::size_t row, std::span<double> out) {
-    std::copy_n(profiles.row(row), n, out.begin());
-    std::vector<std::uint32_t> order;
-    replace_by_midranks(out, order);
-    for (double& value : out) value = quantiles[static_cast<std::size_t>(2 * value)];
+    constexpr std::size_t short_row = 512;
+    if (n <= short_row) {
+      std::array<std::int32_t, short_row> ranks;  // NOLINT(*-member-init)
+      count_ranks(profiles.row(row), n, std::span(ranks).first(profiles.stride()));
+      for (std::size_t i = 0; i < n; ++i) out[i] = quantiles[ranks[i]];
+    } else {
+      std::copy_n(profiles.row(row), n, out.begin());
+      std::vector<std::uint32_t> order;
+      replace_by_midranks(out, order);
+      for (double& value : out) value = quantiles[static_cast<std::size_t>(2 * value)];
+    }
     centre(out);
   });
 }
@@ -222,11 +250,12 @@ void score_by_evidence(const Gram& gram, std::size_t samples, const Regressions&
   auto models = large_vector<TargetModel>(gram.genes);
   std::vector<Background> backgrounds(gram.genes);
   for_each_part(gram.genes, 16, [&](std::size_t begin, std::size_t end) {
-    std::vector<double> sizes;
-    std::vector<std::uint64_t> keys;
+    std::vector<std::int32_t> keys(gram.genes);
+    std::vector<std::uint32_t> scratch(gram.genes);
     for (std::size_t gene = begin; gene < end; ++gene) {
-      backgrounds[gene] = background_of(gram.row(gene), gene, sizes);
-      models[gene] = {gram, gene, best_candidates(gram.row(gene), gene, boosted.of(gene), keys)};
+      backgrounds[gene] = background_of(gram.row(gene), gene);
+      models[gene].set_candidates(
+          gram, gene, best_candidates(gram.row(gene), gene, boosted.of(gene), keys, scratch));
     }
   });
 

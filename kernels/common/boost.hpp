@@ -56,12 +56,12 @@ BINET_HOST_DEVICE inline std::uint32_t nearest_bin(std::uint32_t bin) {
 BINET_HOST_DEVICE inline double posterior(const PriorTable& prior, Standing standing, float rss,
                                           float b) {
   const float size = b < 0 ? -b : b;
-  std::uint32_t to = nearest_bin(standing.bin);
-  if (size >= standing.room) {
-    const float further = (size - standing.room) * prior.bins_per_b;
-    const auto left = static_cast<float>(degree_bins - to - 1);
-    to += 1 + static_cast<std::uint32_t>(further < left ? further : left);
-  }
+  const std::uint32_t from = nearest_bin(standing.bin);
+  const auto leaves = static_cast<std::uint32_t>(size >= standing.room);
+  const float further = (size - standing.room) * prior.bins_per_b;
+  const auto left = static_cast<float>(degree_bins - from - 1);
+  const auto skipped = static_cast<std::int32_t>(further < left ? further : left);
+  const std::uint32_t to = from + (leaves * (1 + skipped));
   const double after = double{rss} - (double{b} * b);
   return prior.fit[standing.bin][to] / (after > least_rss ? after : least_rss);
 }

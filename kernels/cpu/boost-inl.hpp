@@ -14,6 +14,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -55,105 +56,130 @@ inline void gram(const Profiles& profiles, float* out, std::size_t stride) {
   });
 }
 
-/// Finds the picks of one network's targets, one after another.
-class Picker {
+using BoostTag = hn::CappedTag<float, gene_padding / 2>;
+using Floats = hn::Vec<BoostTag>;
+inline constexpr std::size_t boost_lanes = hn::MaxLanes(BoostTag());
+
+/// Bounds are compared by their bits, on ports that multiplications do not need. Negative ones
+/// then lose their order, but stay under all others.
+using BitsTag = hn::RebindToSigned<BoostTag>;
+using Bounds = hn::Vec<BitsTag>;
+
+/// From below, of the cost of the genes from `gene` on. `rss` is rounded down.
+HWY_INLINE Bounds cost_bound(const CostBounds& bounds, std::size_t gene, Floats rss, Floats b) {
+  const BoostTag tag;
+  const BitsTag bits;
+  const auto stays =
+      hn::Lt(hn::BitCast(bits, hn::Abs(b)), hn::BitCast(bits, hn::Load(tag, bounds.room + gene)));
+  const Floats weight =
+      hn::IfThenElse(hn::RebindMask(tag, stays), hn::Load(tag, bounds.staying + gene),
+                     hn::Load(tag, bounds.leaving + gene));
+  return hn::BitCast(bits, hn::Mul(weight, hn::NegMulAdd(b, b, rss)));
+}
+
+/// The least cost bound among a target's blocks of genes, and the least of any other block.
+struct Screen {
+  std::size_t best_block;
+  float least;
+  float runner_up;
+};
+
+/// Applies a target's move, and writes each lane's least bound of each block to `blocks`.
+HWY_INLINE Screen update_and_screen(const BoostRound& round, std::size_t target, std::size_t next,
+                                    std::int32_t* HWY_RESTRICT blocks) {
+  const BoostTag tag;
+  const BitsTag bits;
+  const Move move = round.moves[target];
+  const CostBounds bounds = round.bounds;
+  const float* HWY_RESTRICT source = round.gram + (move.source * round.stride);
+  const float* coming = round.gram + (round.moves[next].source * round.stride);
+  float* HWY_RESTRICT values = round.state + (target * round.stride);
+  if (round.first) std::copy_n(round.gram + (target * round.stride), round.length, values);
+  values[target] = move.step * source[target];  // so that it ends as 0, and rarely passes
+
+  const Floats steps = hn::Set(tag, move.step);
+  const Floats rss = hn::Set(tag, move.rss * under_one);
+  const auto advance = [&](std::size_t gene) HWY_ATTR {
+    const Floats b =
+        hn::Sub(hn::Load(tag, values + gene), hn::Mul(steps, hn::Load(tag, source + gene)));
+    hn::Store(b, tag, values + gene);
+    return cost_bound(bounds, gene, rss, b);
+  };
+  Bounds least = hn::BitCast(bits, hn::Set(tag, std::numeric_limits<float>::max()));
+  Bounds second = least;
+  auto number = hn::Zero(bits);
+  auto where = number;
+  for (std::size_t start = 0, end = round.length; start < end; start += gene_padding) {
+    __builtin_prefetch(coming + start, 0, 2);
+    __builtin_prefetch(coming + start + 16, 0, 2);
+    Bounds block = advance(start);
+#pragma GCC unroll 8
+    for (std::size_t i = boost_lanes; i < gene_padding; i += boost_lanes)
+      block = hn::Min(block, advance(start + i));
+    hn::Store(block, bits, blocks);
+    blocks += boost_lanes;
+    where = hn::IfThenElse(hn::Lt(block, least), number, where);
+    number = hn::Add(number, hn::Set(bits, 1));
+    second = hn::Min(second, hn::Max(least, block));
+    least = hn::Min(least, block);
+  }
+  const Bounds overall = hn::MinOfLanes(bits, least);
+  const auto best = hn::MaxOfLanes(bits, hn::IfThenElseZero(hn::Eq(least, overall), where));
+  const Bounds others = hn::IfThenElse(hn::Eq(where, best), second, least);
+  return {.best_block = static_cast<std::size_t>(hn::GetLane(best)),
+          .least = hn::GetLane(hn::BitCast(tag, overall)),
+          .runner_up = hn::GetLane(hn::BitCast(tag, hn::MinOfLanes(bits, others)))};
+}
+
+/// The best of a target's genes that have been scored by the exact rule.
+class Contest {
  public:
-  explicit Picker(const BoostRound& round)
+  Contest(const BoostRound& round, std::size_t target)
       : round_(round),
-        blocks_(round.length / gene_padding),
-        least_(aligned_array<float>(blocks_ * lanes)) {}
+        target_(target),
+        b_(round.state + (target * round.stride)),
+        rss_(round.moves[target].rss) {}
 
-  Pick pick(std::size_t target) {
-    const Move move = round_.moves[target];
-    const float* source = round_.gram + (move.source * round_.stride);
-    b_ = round_.state + (target * round_.stride);
-    if (round_.first) std::copy_n(round_.gram + (target * round_.stride), round_.length, b_);
-    b_[target] = move.step * source[target];  // so that it ends as 0, and rarely passes the screen
-    target_ = target;
-    rss_ = move.rss;
-
-    const std::size_t next = std::min(target + 1, round_.genes - 1);
-    const float least =
-        update(source, move.step, round_.gram + (round_.moves[next].source * round_.stride));
-    best_ = 0;
-    const float bar = least * (1 + 0x1p-14F);
-    score_within(bar);
-    // A bound was loose, or belonged to the target itself.
-    if (best_ * bar < 1) score_within(static_cast<float>(std::min(1 / best_, 1e20)));
+  HWY_INLINE Pick decide(const Screen& screen, const std::int32_t* blocks) {
+    const float bar = (std::max(screen.least, 0.0F) * (1 + 0x1p-14F)) + 0x1p-100F;
+    score_block(screen.best_block, bar);
+    // Nearly always, the least bound was tight and no other comes close.
+    if (HWY_UNLIKELY(best_ * std::min(bar, screen.runner_up) < 1 + 0x1p-30)) {
+      score_all_rivals(blocks);
+    }
     return {.source = winner_, .b = b_[winner_]};
   }
 
  private:
-  using Tag = hn::CappedTag<float, gene_padding / 2>;
-  using Floats = hn::Vec<Tag>;
-  static constexpr std::size_t lanes = hn::MaxLanes(Tag());
-
-  [[nodiscard]] HWY_INLINE Floats rss_bound() const { return hn::Set(Tag(), rss_ * under_one); }
-
-  static HWY_INLINE Floats cost_bound(const CostBounds& bounds, std::size_t gene, Floats rss,
-                                      Floats b) {
-    const Tag tag;
-    const auto weight =
-        hn::IfThenElse(hn::Lt(hn::Abs(b), hn::Load(tag, bounds.room + gene)),
-                       hn::Load(tag, bounds.staying + gene), hn::Load(tag, bounds.leaving + gene));
-    return hn::Mul(weight, hn::NegMulAdd(b, b, rss));
+  static HWY_INLINE std::uint64_t under(Bounds bounds, float bar) {
+    return lanes_above(BitsTag(), hn::BitCast(BitsTag(), hn::Set(BoostTag(), bar)), bounds);
   }
 
-  /// Returns the least bound, and keeps each lane's least of each block.
-  HWY_INLINE float update(const float* HWY_RESTRICT source, float step, const float* coming) {
-    const Tag tag;
-    const CostBounds bounds = round_.bounds;
-    float* HWY_RESTRICT values = b_;
-    float* HWY_RESTRICT least = least_.get();
-    const Floats steps = hn::Set(tag, step);
-    const Floats rss = rss_bound();
-    const auto advance = [&](std::size_t gene) HWY_ATTR {
-      const Floats b =
-          hn::Sub(hn::Load(tag, values + gene), hn::Mul(steps, hn::Load(tag, source + gene)));
-      hn::Store(b, tag, values + gene);
-      return cost_bound(bounds, gene, rss, b);
+  void score_all_rivals(const std::int32_t* blocks) {
+    // Over the winner's cost, and under the padding's.
+    const auto bar_now = [&] {
+      return best_ > 0 ? static_cast<float>((1 + 0x1p-22) / best_) : 1e20F;
     };
-    Floats overall = hn::Set(tag, std::numeric_limits<float>::max());
-    for (std::size_t start = 0, end = round_.length; start < end; start += gene_padding) {
-      __builtin_prefetch(coming + start, 0, 2);
-      __builtin_prefetch(coming + start + 16, 0, 2);
-      Floats block = advance(start);
-#pragma GCC unroll 8
-      for (std::size_t i = lanes; i < gene_padding; i += lanes)
-        block = hn::Min(block, advance(start + i));
-      hn::Store(block, tag, least);
-      least += lanes;
-      overall = hn::Min(overall, block);
-    }
-    return std::max(hn::GetLane(hn::MinOfLanes(tag, overall)), 0.0F);
-  }
-
-  /// Scores every gene whose bound is `bar` or less. Masks take the place of hard branches.
-  HWY_INLINE void score_within(float bar) {
-    const Tag tag;
-    const Floats bars = hn::Set(tag, (bar * (1 + 0x1p-22F)) + std::numeric_limits<float>::min());
-    for (std::size_t first = 0; first < blocks_; first += 64) {
-      std::uint64_t hits = 0;
-      for (std::size_t block = std::min(first + 64, blocks_); block-- > first;) {
-        const bool hit = lanes_above(tag, bars, hn::Load(tag, &least_[block * lanes])) != 0;
-        hits = (2 * hits) + (hit ? 1 : 0);
-      }
-      for (; hits != 0; hits &= hits - 1)
-        score_block((first + std::countr_zero(hits)) * gene_padding, bars);
+    float bar = bar_now();
+    for (std::size_t block = 0; block < round_.length / gene_padding; ++block) {
+      if (under(hn::Load(BitsTag(), blocks + (block * boost_lanes)), bar) == 0) continue;
+      score_block(block, bar);
+      bar = bar_now();
     }
   }
 
-  HWY_INLINE void score_block(std::size_t start, Floats bars) {
-    const Tag tag;
+  HWY_INLINE void score_block(std::size_t block, float bar) {
+    const BoostTag tag;
+    const std::size_t start = block * gene_padding;
+    const Floats rss = hn::Set(tag, rss_ * under_one);
     std::uint64_t hits = 0;
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < gene_padding; i += lanes) {
-      const Floats b = hn::Load(tag, b_ + start + i);
-      hits |= lanes_above(tag, bars, cost_bound(round_.bounds, start + i, rss_bound(), b)) << i;
-    }
+    for (std::size_t i = 0; i < gene_padding; i += boost_lanes)
+      hits |= under(cost_bound(round_.bounds, start + i, rss, hn::Load(tag, b_ + start + i)), bar)
+              << i;
     for (; hits != 0; hits &= hits - 1) {
       const auto gene = static_cast<std::uint32_t>(start + std::countr_zero(hits));
-      if (gene == target_ || gene >= round_.genes) continue;
+      if (gene == target_) continue;
       const double score = posterior(*round_.prior, round_.standings[gene], rss_, b_[gene]);
       if (score > best_ || (score == best_ && gene < winner_)) {
         best_ = score;
@@ -163,19 +189,34 @@ class Picker {
   }
 
   const BoostRound& round_;
-  std::size_t blocks_;
-  AlignedArray<float> least_;
-  float* b_ = nullptr;
-  std::size_t target_ = 0;
-  float rss_ = 0;
+  std::size_t target_;
+  const float* b_;
+  float rss_;
   double best_ = 0;
   std::uint32_t winner_ = 0;
 };
 
+/// A few targets are screened before any is decided, so that their latencies overlap.
 inline void pick_sources(const BoostRound& round, std::size_t begin, std::size_t end) {
-  Picker picker(round);
-  for (std::size_t target = begin; target < end; ++target)
-    round.picks[target] = picker.pick(target);
+  constexpr std::size_t group = 8;
+  const std::size_t bounds_per_target = round.length / gene_padding * boost_lanes;
+  const auto blocks = aligned_array<std::int32_t>(group * bounds_per_target);
+  const auto target_at = [&](std::size_t i) {
+    return round.backward ? end - 1 - std::min(i, end - begin - 1) : std::min(begin + i, end - 1);
+  };
+  std::array<Screen, group> screens{};
+  for (std::size_t first = 0; first < end - begin; first += group) {
+    const std::size_t count = std::min(group, end - begin - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      screens[i] = update_and_screen(round, target_at(first + i), target_at(first + i + 1),
+                                     &blocks[i * bounds_per_target]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t target = target_at(first + i);
+      round.picks[target] =
+          Contest(round, target).decide(screens[i], &blocks[i * bounds_per_target]);
+    }
+  }
 }
 
 }  // namespace binet::cpu::HWY_NAMESPACE

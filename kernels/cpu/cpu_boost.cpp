@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "common/large_vector.hpp"
 #include "cpu/aligned_array.hpp"
@@ -35,7 +34,7 @@ class CpuBoost final : public BoostKernels {
     simd_.gram(networks[0], matrices_.data(), stride_);
     for (std::size_t row = 0; row < genes_; ++row)
       std::fill_n(matrices_.data() + (row * stride_) + genes_, length_ - genes_, 0.0F);
-    first_ = true;
+    rounds_ = 0;
   }
 
   Gram gram() override { return {.values = matrices_.data(), .genes = genes_, .stride = stride_}; }
@@ -46,12 +45,14 @@ class CpuBoost final : public BoostKernels {
                           .stride = stride_,
                           .gram = matrices_.data(),
                           .state = matrices_.data() + (genes_ * stride_),
-                          .first = std::exchange(first_, false),
+                          .first = rounds_ == 0,
+                          .backward = rounds_ % 2 == 1,
                           .bounds = bound_costs(round.priors[0], round.standings),
                           .prior = round.priors.data(),
                           .standings = round.standings.data(),
                           .moves = round.moves.data(),
                           .picks = picks.data()};
+    ++rounds_;
     if (!round.all_threads) return simd_.pick_sources(work, 0, genes_);
     constexpr std::size_t values_per_task = std::size_t{32} << 10;
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, genes_, 1 + (values_per_task / length_)),
@@ -89,7 +90,7 @@ class CpuBoost final : public BoostKernels {
   std::size_t stride_;
   HugeArray<float> matrices_;  ///< the Gram matrix, then the state
   AlignedArray<float> bounds_;
-  bool first_ = true;
+  std::size_t rounds_ = 0;
 };
 
 }  // namespace

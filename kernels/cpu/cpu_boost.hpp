@@ -26,7 +26,8 @@ struct BoostRound {
   std::size_t stride;
   const float* gram;
   float* state;
-  bool first;  ///< the state is not yet filled
+  bool first;     ///< the state is not yet filled
+  bool backward;  ///< every other round starts with the rows that the cache still holds
   CostBounds bounds;
   const PriorTable* prior;
   const Standing* standings;
