@@ -55,6 +55,31 @@ def bench_splits(binet: Path, shrink: int) -> bool:
     return same
 
 
+def bench_networks(binet: Path, shrink: int) -> bool:
+    """Print the times of one large network and of many small ones, and whether both agree."""
+    print_header("Input", "CPU boosting", "GPU boosting", "Same bytes")
+    all_same = True
+    for genes, shuffles in ((10_000 // shrink, 0), (max(40, 1000 // shrink), 200 // shrink)):
+        with tempfile.TemporaryDirectory() as folder:
+            data, on_cpu, on_gpu = (Path(folder) / name for name in ("data", "cpu", "gpu"))
+            simulate: list[Argument] = [binet, "simulate", "network", "--genes", genes]
+            call(*simulate, "--hubs", 2 if shuffles else 0, "--differential", 1, "--out", data)
+            command: list[Argument] = [binet, "netsam" if shuffles else "network"]
+            command += ["--expression", data / "expression.tsv"]
+            if shuffles:
+                command += ["--clinical", data / "clinical.tsv", "--case", "case=1"]
+                command += ["--permutations", shuffles]
+            cpu = time_binet([*command, "--device", "cpu"], on_cpu, 1)
+            gpu = time_binet([*command, "--device", "cuda"], on_gpu, 1)
+            same = filecmp.cmp(on_cpu / "results.h5", on_gpu / "results.h5", shallow=False)
+        all_same &= same
+        times = (
+            f"{run.stages['permutations' if shuffles else 'boost']:.2f} s" for run in (cpu, gpu)
+        )
+        print_row(f"{2 * shuffles or 1} x {genes:,} genes", *times, "yes" if same else "NO")
+    return all_same
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binet", type=Path)
@@ -89,6 +114,7 @@ def main() -> int:
                 *torch_cells(data, samples, mining_seconds(gpu), args.torch_device, found),
             )
     all_same &= bench_splits(args.binet, args.shrink)
+    all_same &= bench_networks(args.binet, args.shrink)
     return 0 if all_same else 1
 
 

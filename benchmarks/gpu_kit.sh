@@ -34,14 +34,21 @@ step() {
 compare_devices() {
   local device
   binet simulate pair --genes 8500 --samples 37 --binets 30 --binet-size 40 --out data --quiet
+  binet simulate network --genes 333 --samples 37 --hubs 4 --out groups --quiet
   for device in cpu cuda; do
     local options=(--tumor data/tumor.tsv --stroma data/stroma.tsv --device "$device" --quiet)
     binet mine "${options[@]}" --variance-filter 0 --beta 0.6 --out "mine-$device"
     binet correlate "${options[@]}" --out "correlate-$device"
+    options=(--device "$device" --quiet --expression)
+    binet network "${options[@]}" data/tumor.tsv --steps 10 --out "network-$device"
+    binet netsam "${options[@]}" groups/expression.tsv --clinical groups/clinical.tsv \
+      --case case=1 --out "netsam-$device"
   done
   cmp mine-{cpu,cuda}/binets.tsv
   cmp mine-{cpu,cuda}/results.h5
   cmp correlate-{cpu,cuda}/results.h5
+  cmp network-{cpu,cuda}/results.h5
+  cmp netsam-{cpu,cuda}/results.h5
 }
 export -f compare_devices
 
