@@ -10,8 +10,8 @@
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "cli/netsam_commands.hpp"
+#include "cli/set_inputs.hpp"
 #include "core/wording.hpp"
-#include "io/gene_sets.hpp"
 #include "io/netsam_results.hpp"
 #include "io/side_tables.hpp"
 #include "prepare/scaling.hpp"
@@ -186,7 +186,7 @@ class NetsamCommand final : public Command {
   std::vector<Contrast> read_inputs(Job& job) {
     if (!reference_.empty()) {
       netsam_.reference.clear();
-      for (GeneSet& set : job.read("reference", reference_, read_gene_sets))
+      for (GeneSet& set : read_set_file("reference", reference_, job))
         std::ranges::move(set.genes, std::back_inserter(netsam_.reference));
       if (netsam_.reference.empty())
         throw InputError(fmt::format("{} names no gene", reference_.string()));

@@ -34,7 +34,8 @@ class NetworkCommand final : public Command {
 
   Options options() override {
     Options options = {
-        required(path("expression", expression_, "The matrix of one group of samples")),
+        required(path("expression", expression_, fmt::format("The matrix: {}", matrix_formats))),
+        text("subset", subset_, "Only the samples for which this holds, as in \"er=1\""),
         choice("learner", network_.learner, learner_names, "Method"),
         flag("all-pairs", network_.all_pairs, "Also list the pairs without a coefficient"),
         choice("score", network_.score, edge_score_names, "What ranks boosting's pairs"),
@@ -50,8 +51,9 @@ class NetworkCommand final : public Command {
   std::string run(const Invocation& invocation) override {
     validate(network_);
     Job job(invocation);
-    const NetworkInput input = prepare_network(
-        std::move(read_matrices({{"expression", expression_}}, matrix_, job)[0]), job.progress());
+    const NetworkInput input =
+        prepare_network(std::move(read_matrices({{"expression", expression_}}, matrix_, job)[0]),
+                        job.progress(), subset_);
     job.hold(input.profiles.values.size() * sizeof(std::int32_t));
     network_.memory = job.memory();
     const std::size_t genes = input.genes.size();
@@ -74,6 +76,7 @@ class NetworkCommand final : public Command {
 
  private:
   std::filesystem::path expression_;
+  std::string subset_;
   MatrixSettings matrix_;
   NetworkOptions network_;
 };

@@ -12,10 +12,6 @@
 namespace binet {
 namespace {
 
-Texts text_cells(const std::vector<std::string>& cells) {
-  return [&cells](std::size_t row) { return std::string_view(cells[row]); };
-}
-
 /// One of the things that a cohort has: a gene of its network, an edge or a place in a ranking.
 template <class Item>
 struct InContrast {
@@ -148,7 +144,7 @@ class MarkedSets {
     write_own_sets(folder, kind_, names_, genes);
     store(file, {table,
                  names_.size(),
-                 {{"name", text_cells(names_)},
+                 {{"name", each_text(names_)},
                   {"cohort", Integers([&](std::size_t row) { return cohorts_[row]; })},
                   {"genes", genes}}});
   }
@@ -178,7 +174,7 @@ void store_contrast(Hdf5File& file, const InContrast<DifferentialNetwork>& row) 
   const std::string group = fmt::format("cohort/{}", row.index + 1);
   store(file, {group + "/measured",
                contrast.genes.size(),
-               {{"gene", text_cells(contrast.genes)},
+               {{"gene", each_text(contrast.genes)},
                 {"log2_fold_change", each<Reals>(contrast.tests, &GeneTest::log2_fold_change)},
                 {"log10_p", each<Reals>(contrast.tests, &GeneTest::log10_p)}}});
   store(file, {group + "/network",

@@ -12,8 +12,8 @@ namespace {
 Table gene_pairs_table(const NetworkInput& input, const NetworkOptions& options,
                        const Network& network) {
   TableOf out("edges", network.pairs);
-  out.add<Texts>("gene_a", [&](const GenePair& p) { return std::string_view(input.genes[p.a]); });
-  out.add<Texts>("gene_b", [&](const GenePair& p) { return std::string_view(input.genes[p.b]); });
+  out.add_labels("gene_a", input.genes, &GenePair::a);
+  out.add_labels("gene_b", input.genes, &GenePair::b);
   out.add<Reals>("score", &GenePair::score);
   out.add<Integers>("edge", &GenePair::edge);
   out.add<Reals>("beta_ab", &GenePair::beta_ab);
@@ -47,7 +47,7 @@ void write_network_results(const std::filesystem::path& folder, const NetworkInp
     write_tsv(folder, table);
     store(file, table);
   }
-  file.write_texts("genes", input.genes);
+
   file.close();
 }
 
@@ -85,14 +85,7 @@ void write_simulated_network(const std::filesystem::path& folder, const Simulate
   write_truth(folder, regulations_table("truth", network.truth, expression.rows));
   if (expression.clinical.columns.empty()) return;
   write_tsv(folder, regulations_table("rewired", network.rewired, expression.rows));
-  Table clinical{"clinical", expression.samples.size(), {}};
-  clinical.columns.push_back({"sample", Texts([&](std::size_t row) {
-                                return std::string_view(expression.samples[row]);
-                              })});
-  for (const Clinical::Column& column : expression.clinical.columns)
-    clinical.columns.push_back(
-        {column.name, Texts([&](std::size_t row) { return std::string_view(column.cells[row]); })});
-  write_tsv(folder, clinical);
+  write_tsv(folder, clinical_table("clinical", expression.clinical));
 }
 
 }  // namespace binet

@@ -18,7 +18,7 @@ class EdgeReader::File {
   File(InputStream& stream, EdgeReader& reader)
       : table_(stream),
         reader_(reader),
-        // R and pandas save row numbers as an unnamed first column.
+        // R and pandas save row numbers, in any order once sorted, as an unnamed first column.
         first_(table_.header().size() > 2 && table_.header()[0].empty() ? 1 : 0) {}
 
   [[nodiscard]] std::optional<std::size_t> column(

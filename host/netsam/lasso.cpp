@@ -158,7 +158,7 @@ class LogisticLasso {
 
   /// Solves the approximation, and returns whether that moved anything.
   bool descend(double lambda) {
-    constexpr double settled = 1e-12;
+    constexpr double settled = 1e-15;
     const std::vector<double> ones(n_, 1);
     std::vector<double> squares(n_);
     std::vector<double> curvatures;

@@ -15,8 +15,8 @@
 #include "netsam/evidence.hpp"
 #include "netsam/lasso.hpp"
 #include "prepare/clean_rows.hpp"
+#include "prepare/group_samples.hpp"
 #include "prepare/ordering.hpp"
-#include "prepare/pairing.hpp"
 #include "prepare/profiles.hpp"
 #include "stats/correlation_tail.hpp"
 #include "stats/rows.hpp"
@@ -25,7 +25,7 @@ namespace binet {
 namespace {
 
 void require_pair_memory(std::size_t pairs, std::size_t memory, std::string_view advice) {
-  constexpr std::size_t bytes_per_pair = sizeof(GenePair) + 56;  // and a column, while it is stored
+  constexpr std::size_t bytes_per_pair = sizeof(GenePair) + 24;  // and a column, while it is stored
   if (pairs * bytes_per_pair <= memory) return;
   throw InputError(fmt::format("a table of {} takes {}, and --memory leaves {}. Raise it, or {}",
                                counted(pairs, "pair"), megabytes(pairs * bytes_per_pair),
@@ -119,19 +119,19 @@ void validate(const NetworkOptions& options) {
   }
 }
 
-NetworkInput prepare_network(Expression expression, Progress& progress) {
+NetworkInput prepare_network(Expression expression, Progress& progress, const std::string& subset) {
   check_shape(expression);
   progress.begin("prepare", 0);
   const std::string source = expression.source;
   const std::string label = "expression";
   NetworkInput input;
-  std::vector<std::size_t> columns;
-  for (const auto& [id, column] : filled_columns(label, expression, input.dropped, progress))
-    columns.push_back(column);
+  const std::vector<std::size_t> columns =
+      choose_subset(expression, label, subset, input.dropped, progress);
   if (columns.size() < min_group_samples) {
     throw InputError(fmt::format(
-        "{} has only {}, and a network needs {}. If its samples are in rows, add --transpose",
-        source, counted(columns.size(), "sample"), min_group_samples));
+        "{} has only {}, and a network needs {}. {}", source, counted(columns.size(), "sample"),
+        min_group_samples,
+        subset.empty() ? "If its samples are in rows, add --transpose" : "Widen --subset"));
   }
 
   CleanRows matrix(std::move(expression), columns);

@@ -12,7 +12,10 @@
 #include "binet/error.hpp"
 #include "core/wording.hpp"
 #include "prepare/clinical.hpp"
+#include "prepare/join_clinical.hpp"
 #include "prepare/pairing.hpp"
+#include "prepare/partners.hpp"
+#include "prepare/sample_ids.hpp"
 #include "prepare/selection.hpp"
 
 namespace binet {
@@ -38,29 +41,30 @@ class GroupChooser {
     const bool needs_table =
         !options_.cases.empty() || !options_.subset.empty() || !options_.pair_by.empty();
     const auto selected = Selection(options_.subset, "--subset").evaluate(table, progress_);
-    const Clinical::Column* patients =
-        options_.pair_by.empty() ? nullptr : &require_column(table, options_.pair_by, "--pair-by");
+    const Clinical::Column* patients = options_.pair_by.empty()
+                                           ? patient_column(table)
+                                           : &require_column(table, options_.pair_by, "--pair-by");
     SampleColumns table_rows;
     for (const std::string& id : table.samples) table_rows.emplace(id, table_rows.size());
 
     std::vector<GroupSample> samples;
     std::size_t in_table = 0;
     for (const auto& [id, column] : filled_columns(options_.name, matrix, dropped_, progress_)) {
-      GroupSample sample{.id = id, .column = first_column + column, .table_row = 0, .patient = id};
-      if (needs_table) {
-        const auto row = table_rows.find(id);
-        if (row == table_rows.end()) {
-          leave(sample, "no row in the clinical table");
-          continue;
-        }
+      GroupSample sample{.id = id, .column = first_column + column, .table_row = 0, .patient = {}};
+      std::optional<bool> verdict = true;
+      if (const auto row = table_rows.find(id); row != table_rows.end()) {
         ++in_table;
         sample.table_row = row->second;
-        if (const std::optional<bool> verdict = selected[row->second]; verdict != true) {
-          leave(sample, verdict ? "no place in the subset" : "no value for the subset");
-          continue;
-        }
+        verdict = selected[row->second];
+        if (patients != nullptr) sample.patient = patients->cells[row->second];
+      } else if (needs_table) {
+        leave(sample, "no row in the clinical table");
+        continue;
       }
-      if (patients != nullptr) sample.patient = patients->cells[sample.table_row];
+      if (verdict != true) {
+        leave(sample, verdict ? "no place in the subset" : "no value for the subset");
+        continue;
+      }
       samples.push_back(sample);
     }
     if (samples.empty()) refuse_nobody(matrix, in_table);
@@ -111,14 +115,9 @@ class GroupChooser {
   }
 
   [[noreturn]] void refuse_nobody(const Expression& matrix, std::size_t in_table) const {
-    if (in_table > 0) {
-      throw InputError(fmt::format("--subset {} matches nobody among {}", shown(options_.subset),
-                                   counted(in_table, "sample")));
-    }
-    throw InputError(fmt::format(
-        "no common samples: {} has {}, and the clinical table has {}. Their ids must be equal; if "
-        "the matrix has its samples in rows, add --transpose",
-        matrix.source, examples(matrix.samples, 3), examples(matrix.clinical.samples, 3)));
+    if (in_table == 0) refuse_unrelated_table(matrix, "the clinical table", matrix.clinical);
+    throw InputError(fmt::format("--subset {} matches nobody among {}", shown(options_.subset),
+                                 counted(in_table, "sample")));
   }
 
   const ContrastOptions& options_;
@@ -127,43 +126,79 @@ class GroupChooser {
   std::map<std::string, SampleColumns> left_out_;
 };
 
-/// Names each listed control's patient after its case, and leaves the others without one.
-void apply_listed_pairs(std::span<const SamplePair> pairs, std::vector<GroupSample>& controls) {
-  for (GroupSample& control : controls) control.patient = {};
-  for (const SamplePair& pair : pairs) {
-    const auto control = std::ranges::lower_bound(controls, pair.stroma, {}, &GroupSample::id);
-    if (control == controls.end() || control->id != pair.stroma) continue;
-    if (!control->patient.empty() && control->patient != pair.tumor) {
-      throw InputError(fmt::format("--pairs joins {} to both {} and {}; keep one of them",
-                                   shown(control->id), shown(control->patient), shown(pair.tumor)));
-    }
-    control->patient = pair.tumor;
-  }
+std::vector<std::size_t> columns_of(std::span<const GroupSample> samples) {
+  std::vector<std::size_t> columns(samples.size());
+  std::ranges::transform(samples, columns.begin(), &GroupSample::column);
+  return columns;
 }
 
-std::vector<Groups::Twins> find_twins(const TwoGroups& groups) {
+/// By a clinical column. Unless the user named it, a patient's further samples are just left
+/// single.
+std::vector<Partners> twins_by_patient(const TwoGroups& groups, bool strict) {
   std::array<SampleColumns, 2> patients;
-  std::size_t position = 0;
   for (std::size_t side = 0; side < 2; ++side) {
-    for (const GroupSample& sample : groups[side]) {
-      if (!sample.patient.empty() && !patients[side].emplace(sample.patient, position).second) {
-        throw InputError(fmt::format(
-            "patient {} has two samples among the {}; keep one of them, as with --subset",
-            shown(sample.patient), side == 0 ? "cases" : "controls"));
+    for (std::size_t i = 0; const GroupSample& sample : groups[side]) {
+      const bool repeated = !patients[side].emplace(sample.patient, i++).second;
+      if (repeated && strict && !sample.patient.empty()) {
+        throw InputError(
+            fmt::format("--pair-by: patient {} has two samples among the {}; keep one of them, as "
+                        "with --subset",
+                        shown(sample.patient), side == 0 ? "cases" : "controls"));
       }
-      ++position;
     }
   }
+  std::vector<Partners> twins;
+  for (const auto& [patient, position] : patients[0]) {
+    const auto other = patients[1].find(patient);
+    if (!patient.empty() && other != patients[1].end())
+      twins.push_back({"", position, other->second});
+  }
+  return twins;
+}
+
+std::vector<Groups::Twins> find_twins(const TwoGroups& groups, const ContrastOptions& options) {
+  std::array<std::vector<std::string>, 2> ids;
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const GroupSample& sample : groups[side]) ids[side].emplace_back(sample.id);
+  }
+  Progress silent;  // its notes speak of tumor and stroma
+  std::vector<Partners> partners = options.pairs.empty()
+                                       ? twins_by_patient(groups, !options.pair_by.empty())
+                                       : listed_partners(ids[0], ids[1], options.pairs, silent);
+  if (partners.empty() && !options.pairs.empty()) {
+    throw InputError(
+        fmt::format("--pairs joins no case to a control. It lists the case first, as in {}, {}",
+                    shown(ids[0][0]), shown(ids[1][0])));
+  }
+  if (partners.empty() && !options.pair_by.empty()) {
+    throw InputError(
+        fmt::format("--pair-by: no case and control agree in column {}. Name a column with the "
+                    "patient, or leave it out",
+                    shown(options.pair_by)));
+  }
+  if (partners.empty()) partners = named_partners(ids[0], ids[1], silent);
   std::vector<Groups::Twins> twins;
-  for (const auto& [patient, column] : patients[0]) {
-    if (const auto other = patients[1].find(patient); other != patients[1].end())
-      twins.push_back(
-          {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(other->second)});
+  twins.reserve(partners.size());
+  for (const Partners& pair : partners) {
+    twins.push_back({.case_column = static_cast<std::uint32_t>(pair.tumor),
+                     .control_column = static_cast<std::uint32_t>(ids[0].size() + pair.stroma)});
   }
   return twins;
 }
 
 }  // namespace
+
+std::vector<std::size_t> choose_subset(const Expression& matrix, const std::string& label,
+                                       const std::string& subset, std::vector<Dropped>& dropped,
+                                       Progress& progress) {
+  ContrastOptions options;
+  options.name = label;
+  options.subset = subset;
+  GroupChooser chooser(options, dropped, progress);
+  const std::vector<GroupSample> samples = chooser.eligible(matrix, 0);
+  chooser.report_left_out();
+  return columns_of(samples);
+}
 
 std::vector<std::size_t> choose_groups(std::span<const Expression> matrices,
                                        const ContrastOptions& options, Groups& groups,
@@ -187,23 +222,14 @@ std::vector<std::size_t> choose_groups(std::span<const Expression> matrices,
         by_conditions ? "Widen --case, --control or --subset" : "Give matrices with more samples"));
   }
 
-  if (!options.pairs.empty()) apply_listed_pairs(options.pairs, samples[1]);
-  groups.twins = find_twins(samples);
-  if (groups.twins.empty() && !options.pairs.empty()) {
-    throw InputError(
-        fmt::format("--pairs joins no case to a control. It lists the case first, as in {}, {}",
-                    shown(samples[0][0].id), shown(samples[1][0].id)));
-  }
+  groups.twins = find_twins(samples, options);
   progress.note(fmt::format("{}: {}{}", options.name, sizes,
                             groups.twins.empty()
                                 ? ""
                                 : fmt::format("; labels swap within the {} in both groups",
                                               counted(groups.twins.size(), "patient"))));
-  std::vector<std::size_t> columns;
-  for (const std::vector<GroupSample>& group : samples) {
-    for (const GroupSample& sample : group) columns.push_back(sample.column);
-  }
-  return columns;
+  samples[0].insert(samples[0].end(), samples[1].begin(), samples[1].end());
+  return columns_of(samples[0]);
 }
 
 }  // namespace binet

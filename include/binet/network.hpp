@@ -69,9 +69,10 @@ struct Network {
 void validate(const BoostOptions& options);
 void validate(const NetworkOptions& options);
 
-/// Converts to log2, cleans the rows, and takes each gene's most variable one.
-/// The result does not depend on the order of the input's rows or samples.
-NetworkInput prepare_network(Expression expression, Progress& progress);
+/// Takes the samples for which `subset` holds, converts to log2, and takes each gene's most
+/// variable row. The result does not depend on the order of the input's rows or samples.
+NetworkInput prepare_network(Expression expression, Progress& progress,
+                             const std::string& subset = "");
 
 /// About the size of one network's work, as open_device() takes it.
 double network_multiply_adds(std::size_t genes, std::size_t samples, std::size_t steps);

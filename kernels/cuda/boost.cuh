@@ -71,7 +71,7 @@ struct Leader {
   }
 };
 
-/// A warp takes a target: it streams 12 bytes for each gene, which is what bounds the kernel.
+/// A warp takes a target, and moves 12 bytes of device memory for each gene.
 __global__ void __launch_bounds__(boost_threads) boost_round(const BoostTask task) {
   constexpr unsigned loads_in_flight = 2;
   const std::size_t row = (std::size_t{blockIdx.x} * boost_warps) + warp();

@@ -91,6 +91,12 @@ def test_the_table_follows_the_rules(binet):
     assert coefficients(default, frame.index).equals(coefficients(paper, frame.index))
 
 
+def test_a_subset_is_as_a_matrix_of_its_own(binet):
+    data, frame = simulated(binet, "--genes", 30, "--samples", 20, "--controls", 15)
+    chosen = learn(binet, frame, "--clinical", data / "clinical.tsv", "--subset", "group=control")
+    assert chosen.table("edges").equals(learn(binet, frame.iloc[:, 20:]).table("edges"))
+
+
 @pytest.mark.parametrize("learner", ["boost", "lasso"])
 def test_same_bytes_everywhere(binet, learner):
     _, frame = simulated(binet, "--genes", 261, "--samples", 23)
