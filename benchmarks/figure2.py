@@ -21,7 +21,7 @@ from measure import BINET, SHARED, call, print_header, print_row, require_refere
 
 METHODS = {
     "boosting": [],
-    "boosting, |B| + |B'|": ["--score", "coefficients"],
+    "boosting, coefficients": ["--score", "coefficients"],
     "lasso": ["--learner", "lasso"],
     "t-test": ["--learner", "correlation"],
 }
