@@ -19,7 +19,7 @@
 namespace binet {
 namespace {
 
-// Chosen on simulated networks. Accuracy is flat within a factor of two of each.
+// Chosen on simulated networks. Accuracy changes little around these values.
 constexpr std::size_t candidate_count = 32;
 constexpr std::size_t effect_count = 3;
 constexpr int evidence_passes = 6;

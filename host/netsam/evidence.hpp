@@ -8,7 +8,7 @@
 //
 // with m about a quarter of the samples. The second factor is preferential attachment, and lets a
 // hub win over its other targets. A pair's score is the chance of each direction, plus a little
-// for how far its correlation stands out among each gene's. docs/netsam.md has the evidence for it.
+// for how far its correlation stands out among each gene's.
 #pragma once
 
 #include <cstddef>

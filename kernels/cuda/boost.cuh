@@ -71,47 +71,52 @@ struct Leader {
   }
 };
 
-/// A warp takes a target, and moves 12 bytes of device memory for each gene.
-__global__ void __launch_bounds__(boost_threads) boost_round(const BoostTask task) {
+/// Applies the move of row `row` to this lane's share of its genes, and returns their best.
+__device__ inline Leader advance_target(const BoostTask& task, std::size_t row) {
   constexpr unsigned loads_in_flight = 2;
-  const std::size_t row = (std::size_t{blockIdx.x} * boost_warps) + warp();
-  const bool real = row < task.targets;
-  Leader leader;
-  if (real) {
-    const std::size_t network = row / task.genes;
-    const std::size_t first_row = network * task.genes;
-    const auto target = static_cast<std::uint32_t>(row - first_row);
-    const Move move = task.moves[row];
-    const PriorTable& prior = task.priors[network];
-    const Standing* standings = task.standings + first_row;
-    const auto* source =
-        reinterpret_cast<const Quad*>(task.gram + ((first_row + move.source) * task.length));
-    auto* state = reinterpret_cast<Quad*>(task.state + (row * task.length));
-    const unsigned quads = task.length / Quad::size;
+  const std::size_t network = row / task.genes;
+  const std::size_t first_row = network * task.genes;
+  const auto target = static_cast<std::uint32_t>(row - first_row);
+  const Move move = task.moves[row];
+  const PriorTable& prior = task.priors[network];
+  const Standing* standings = task.standings + first_row;
+  const auto* source =
+      reinterpret_cast<const Quad*>(task.gram + ((first_row + move.source) * task.length));
+  auto* state = reinterpret_cast<Quad*>(task.state + (row * task.length));
+  const unsigned quads = task.length / Quad::size;
 
-    for (unsigned base = lane(); base < quads; base += loads_in_flight * warp_size) {
-      Quad b[loads_in_flight];  // NOLINT(*-c-arrays)
-      Quad g[loads_in_flight];  // NOLINT(*-c-arrays)
+  Leader leader;
+  for (unsigned base = lane(); base < quads; base += loads_in_flight * warp_size) {
+    Quad b[loads_in_flight] = {};  // NOLINT(*-c-arrays)
+    Quad g[loads_in_flight] = {};  // NOLINT(*-c-arrays)
 #pragma unroll
-      for (unsigned i = 0; i < loads_in_flight; ++i) {
-        const unsigned quad = base + (i * warp_size);
-        b[i] = quad < quads ? state[quad] : Quad{};
-        g[i] = quad < quads ? source[quad] : Quad{};
+    for (unsigned i = 0; i < loads_in_flight; ++i) {
+      const unsigned quad = base + (i * warp_size);
+      if (quad >= quads) continue;
+      b[i] = state[quad];
+      g[i] = source[quad];
+    }
+#pragma unroll
+    for (unsigned i = 0; i < loads_in_flight; ++i) {
+      const unsigned quad = base + (i * warp_size);
+#pragma unroll
+      for (unsigned k = 0; k < Quad::size; ++k) {
+        const std::uint32_t gene = (quad * Quad::size) + k;
+        b[i].values[k] -= move.step * g[i].values[k];
+        if (gene < task.genes && gene != target)
+          leader.consider(prior, standings[gene], move.rss, {gene, b[i].values[k]});
       }
-#pragma unroll
-      for (unsigned i = 0; i < loads_in_flight; ++i) {
-        const unsigned quad = base + (i * warp_size);
-#pragma unroll
-        for (unsigned k = 0; k < Quad::size; ++k) {
-          const std::uint32_t gene = (quad * Quad::size) + k;
-          b[i].values[k] -= move.step * g[i].values[k];
-          if (gene < task.genes && gene != target)
-            leader.consider(prior, standings[gene], move.rss, {gene, b[i].values[k]});
-        }
-        if (quad < quads) state[quad] = b[i];
-      }
+      if (quad < quads) state[quad] = b[i];
     }
   }
+  return leader;
+}
+
+/// A warp takes a target, and moves 12 bytes of device memory for each gene.
+__global__ void __launch_bounds__(boost_threads) boost_round(const BoostTask task) {
+  const std::size_t row = (std::size_t{blockIdx.x} * boost_warps) + warp();
+  const bool real = row < task.targets;
+  const Leader leader = real ? advance_target(task, row) : Leader();
   if (leader.leads_warp() && real) task.picks[row] = leader.pick;
 }
 

@@ -60,7 +60,9 @@ TEST(ShuffledLabels, KeepTwinsApartAndReachEveryAssignment) {
   for (std::size_t number = 0; number < 500; ++number) {
     std::vector<std::uint32_t> columns = shuffled_columns(groups, 1, number);
     seen.insert(columns);
-    const auto is_case = [&](std::uint32_t c) { return std::count(&columns[0], &columns[4], c); };
+    const auto is_case = [&](std::uint32_t c) {
+      return std::count(columns.begin(), columns.begin() + 4, c);
+    };
     EXPECT_NE(is_case(0), is_case(8));
     EXPECT_NE(is_case(2), is_case(5));
     std::ranges::sort(columns);

@@ -75,6 +75,7 @@ class BoostKernel : public OnEachDevice {
         std::min<std::size_t>(3, chosen.backend->boost_capacity(genes, 30).networks);
     std::vector<Profiles> networks;
     std::vector<PlainRounds> plain;
+    plain.reserve(count);
     for (std::size_t i = 0; i < count; ++i)
       plain.emplace_back(networks.emplace_back(awkward_profiles(genes, 5 + (12 * i), seed + i)));
     const auto kernels = chosen.backend->open_boost(genes);
