@@ -56,6 +56,7 @@ void attach_side_tables(std::vector<Expression>& matrices, const MatrixSettings&
     for (Expression& matrix : matrices) annotation.apply(matrix);
   }
   std::vector<ClinicalFile> tables;
+  tables.reserve(settings.clinical.size());
   for (const std::string& file : settings.clinical) {
     tables.push_back({.source = file, .table = job.read("clinical", file, [&](InputStream& stream) {
                         return read_clinical(stream, ids_of(matrices, &Expression::samples),

@@ -33,7 +33,8 @@ class SampleFacts {
     samples_ = std::max(samples_, sample + 1);
     check_matrix_limits(lines_.name(), 0, samples_);
     check_table_cells(lines_.name(), samples_, columns_.size());
-    if ((bytes_ += value.size()) > max_text_bytes)
+    bytes_ += value.size();
+    if (bytes_ > max_text_bytes)
       lines_.fail(fmt::format("the facts about the samples are over the limit of {}",
                               megabytes(max_text_bytes)));
     if (column.cells.size() <= sample) column.cells.resize(sample + 1);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <span>
 
 #include "binet/error.hpp"
@@ -19,6 +20,8 @@ std::string_view without_bom(std::string_view text) {
   constexpr std::string_view mark = "\xEF\xBB\xBF";
   return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
+
+bool is_any_number(std::string_view cell) { return parse_number(cell) || parse_number(cell, ','); }
 
 struct Record {
   std::vector<std::string> fields;
@@ -99,14 +102,24 @@ std::size_t count_preamble(std::span<const Record> records, std::size_t width) {
   for (std::size_t i = 0; i + 1 < records.size() && widest < width; ++i) {
     widest = std::max(widest, records[i].filled);
     const Record& next = records[i + 1];
-    const auto is_value = [](const std::string& cell) {
-      return parse_number(cell) || parse_number(cell, ',');
-    };
+
     if (records[i].blank_follows && widest < width && next.filled >= width &&
-        std::ranges::none_of(next.fields, is_value))
+        std::ranges::none_of(next.fields, is_any_number))
       return i + 1;
   }
   return 0;
+}
+
+/// A title with separators in it, or a row of group names, is given away by the line below it:
+/// distinct names, of which the first is one for ids.
+bool tops_header(const Record& record, const Record& below, std::size_t width) {
+  const bool named = !record.fields[0].empty() && names_ids(record.fields[0]);
+  const bool unnamed_below = below.fields[0].empty() && record.filled >= width;
+  if (named || unnamed_below || below.filled != width || !names_ids(below.fields[0])) return false;
+  const std::set<std::string_view> names(below.fields.begin() + 1, below.fields.begin() + width);
+  return names.size() + 1 == width && std::ranges::none_of(names, [](std::string_view name) {
+           return is_missing(name) || is_any_number(name);
+         });
 }
 
 /// A title fills under half of the table's width. A # line is the header if no other is as wide.
@@ -121,7 +134,8 @@ std::size_t find_header(std::span<const Record> records) {
   const auto header = std::ranges::find_if(
       records.subspan(count_preamble(records, width)),
       [&](const Record& r) { return is_wide(r) && (!r.commented || wide_comments == 1); });
-  return header - records.begin();
+  const bool titled = records.end() - header > 2 && tops_header(header[0], header[1], width);
+  return (header - records.begin()) + (titled ? 1 : 0);
 }
 
 /// R leaves out the name of the row names. A header that begins by naming ids has lost another
@@ -133,9 +147,9 @@ bool lacks_corner(const Record& header, std::span<const Record> rows) {
   const auto ids_are_second = [&](const Record& row) {
     const std::string_view cell = row.filled > 1 ? row.fields[1] : std::string_view();
     const bool numbered = row.fields[0] == std::to_string(&row - rows.data() + 1);
-    const bool number = parse_number(cell) || parse_number(cell, ',');
-    return !is_missing(cell) &&
-           (!number || (numbered && cell.find_first_of(".,") == std::string_view::npos));
+
+    return !is_missing(cell) && (!is_any_number(cell) ||
+                                 (numbered && cell.find_first_of(".,") == std::string_view::npos));
   };
   return !header.fields[0].empty() &&
          2 * std::ranges::count_if(rows, ids_are_second) > std::ssize(rows);

@@ -53,7 +53,8 @@ std::optional<std::string_view> LineReader::next() {
     if (unread_.empty()) return std::nullopt;
     const std::string_view line = take_line(unread_);
     check_line_count(name(), ++lines_);
-    if ((head_bytes_ += line.size()) > max_text_bytes) {
+    head_bytes_ += line.size();
+    if (head_bytes_ > max_text_bytes) {
       fail(fmt::format("the text above the table is over the limit of {}",
                        megabytes(max_text_bytes)));
     }

@@ -47,7 +47,8 @@ void check_header(std::string_view source, const MatrixTable& table) {
   }
 }
 
-/// Samples may be numbered 1, 2, 3 or 1.1, 1.2, but not to three decimals.
+/// Samples may be numbered 1, 2, 3 or 1.1, 1.2, but not to three decimals, nor with decimals
+/// and out of order.
 void refuse_values_as_header(std::string_view source, const Layout& layout) {
   const std::span<const std::string> names = std::span(layout.header).subspan(1);
   const char mark = layout.dialect.decimal_mark;
@@ -57,7 +58,15 @@ void refuse_values_as_header(std::string_view source, const Layout& layout) {
   const auto is_precise = [&](const std::string& name) {
     return name.size() > 3 && name.find(mark) < name.size() - 3;
   };
-  if (!std::ranges::all_of(names, is_value) || std::ranges::none_of(names, is_precise)) return;
+  if (!std::ranges::all_of(names, is_value)) return;
+  const auto is_decimal = [&](const std::string& name) {
+    return name.find(mark) != std::string::npos;
+  };
+  const bool disordered = !names_ids(layout.header[0]) && std::ranges::any_of(names, is_decimal) &&
+                          !std::ranges::is_sorted(names, {}, [&](const std::string& name) {
+                            return parse_number(name, mark);
+                          });
+  if (!disordered && std::ranges::none_of(names, is_precise)) return;
   throw InputError(fmt::format(
       "{}, line {}: the first line holds values, not names. Add a header with the sample ids",
       source, layout.header_line));

@@ -115,7 +115,7 @@ std::vector<Patient> pair_samples(const Expression& tumor, const Expression& str
   SampleColumns stroma_left = filled_columns("stroma", stroma, dropped, progress);
   const std::vector<std::string> x = ids_in(tumor_left);
   const std::vector<std::string> y = ids_in(stroma_left);
-  std::vector<Partners> partners;
+  std::vector<SampleMatch> partners;
   if (!options.pair_by.empty()) {
     partners = partners_by_column(x, tumor.clinical, y, stroma.clinical, options.pair_by, progress);
   } else if (!options.pairs.empty()) {
@@ -125,9 +125,9 @@ std::vector<Patient> pair_samples(const Expression& tumor, const Expression& str
   }
   if (partners.empty()) refuse_no_pairs(tumor, stroma, options.pairs);
 
-  std::ranges::sort(partners, {}, &Partners::patient);
+  std::ranges::sort(partners, {}, &SampleMatch::patient);
   std::vector<Patient> patients(partners.size());
-  std::ranges::transform(partners, patients.begin(), [&](const Partners& pair) {
+  std::ranges::transform(partners, patients.begin(), [&](const SampleMatch& pair) {
     return Patient{.tumor = tumor_left.extract(x[pair.tumor]).mapped(),
                    .stroma = stroma_left.extract(y[pair.stroma]).mapped(),
                    .name = pair.patient};

@@ -35,7 +35,7 @@ std::map<std::string, std::size_t> best_of_patients(SampleIds ids, bool prefer_n
   return positions;
 }
 
-void note_partners(std::span<const Partners> partners, SampleIds tumor, SampleIds stroma,
+void note_partners(std::span<const SampleMatch> partners, SampleIds tumor, SampleIds stroma,
                    std::string_view way, Progress& progress) {
   if (partners.empty()) return;
   progress.note(fmt::format("paired {} {}, as {} with {}", counted(partners.size(), "tumor sample"),
@@ -96,8 +96,8 @@ struct KeyFrame {
   }
 };
 
-std::vector<Partners> equal_keys(const SamplesByKey& tumor, const SamplesByKey& stroma) {
-  std::vector<Partners> partners;
+std::vector<SampleMatch> equal_keys(const SamplesByKey& tumor, const SamplesByKey& stroma) {
+  std::vector<SampleMatch> partners;
   for (const auto& [key, sample] : tumor) {
     if (const auto other = stroma.find(key); other != stroma.end())
       partners.push_back({.patient = key, .tumor = sample, .stroma = other->second});
@@ -107,8 +107,8 @@ std::vector<Partners> equal_keys(const SamplesByKey& tumor, const SamplesByKey& 
 
 }  // namespace
 
-std::vector<Partners> listed_partners(SampleIds tumor, SampleIds stroma,
-                                      std::span<const SamplePair> pairs, Progress& progress) {
+std::vector<SampleMatch> listed_partners(SampleIds tumor, SampleIds stroma,
+                                         std::span<const SamplePair> pairs, Progress& progress) {
   std::map<std::string_view, std::string_view> forward;
   std::map<std::string_view, std::string_view> backward;
   const auto link = [](auto& partners, std::string_view from, std::string_view to) {
@@ -127,8 +127,8 @@ std::vector<Partners> listed_partners(SampleIds tumor, SampleIds stroma,
   }
   const std::vector<std::optional<std::size_t>> x = match_spelling(tumor_ids, tumor);
   const std::vector<std::optional<std::size_t>> y = match_spelling(stroma_ids, stroma);
-  std::vector<Partners> partners;
-  std::vector<Partners> respelled;
+  std::vector<SampleMatch> partners;
+  std::vector<SampleMatch> respelled;
   for (std::size_t i = 0; i < x.size(); ++i) {
     if (!x[i] || !y[i]) continue;
     partners.push_back({.patient = tumor[*x[i]], .tumor = *x[i], .stroma = *y[i]});
@@ -140,7 +140,7 @@ std::vector<Partners> listed_partners(SampleIds tumor, SampleIds stroma,
   return partners;
 }
 
-std::vector<Partners> named_partners(SampleIds tumor, SampleIds stroma, Progress& progress) {
+std::vector<SampleMatch> named_partners(SampleIds tumor, SampleIds stroma, Progress& progress) {
   const auto is_normal = [](const std::string& id) {
     const std::optional<Barcode> barcode = Barcode::parse(id);
     return barcode && barcode->is_normal();
@@ -148,8 +148,8 @@ std::vector<Partners> named_partners(SampleIds tumor, SampleIds stroma, Progress
   const bool all_normal = std::ranges::all_of(tumor, is_normal);
   const auto may_pair = [&](std::size_t i) { return all_normal || !is_normal(tumor[i]); };
 
-  std::vector<Partners> partners;
-  std::vector<Partners> respelled;
+  std::vector<SampleMatch> partners;
+  std::vector<SampleMatch> respelled;
   std::set<std::string> paired;
   const std::vector<std::optional<std::size_t>> matches = match_spelling(tumor, stroma);
   for (std::size_t i = 0; i < tumor.size(); ++i) {
@@ -162,7 +162,7 @@ std::vector<Partners> named_partners(SampleIds tumor, SampleIds stroma, Progress
   note_partners(respelled, tumor, stroma, "apart from letter case and punctuation", progress);
 
   const std::size_t by_name = partners.size();
-  for (const Partners& pair :
+  for (const SampleMatch& pair :
        equal_keys(best_of_patients(tumor, false), best_of_patients(stroma, true))) {
     if (paired.contains(pair.patient) || !may_pair(pair.tumor)) continue;
     partners.push_back({.patient = tumor[pair.tumor], .tumor = pair.tumor, .stroma = pair.stroma});
@@ -172,12 +172,12 @@ std::vector<Partners> named_partners(SampleIds tumor, SampleIds stroma, Progress
   return partners;
 }
 
-std::vector<Partners> partners_by_column(SampleIds tumor, const Clinical& tumor_table,
-                                         SampleIds stroma, const Clinical& stroma_table,
-                                         const std::string& column, Progress& progress) {
+std::vector<SampleMatch> partners_by_column(SampleIds tumor, const Clinical& tumor_table,
+                                            SampleIds stroma, const Clinical& stroma_table,
+                                            const std::string& column, Progress& progress) {
   const SamplesByKey x = samples_by_key("tumor", tumor, tumor_table, column);
   const SamplesByKey y = samples_by_key("stroma", stroma, stroma_table, column);
-  std::vector<Partners> partners = equal_keys(x, y);
+  std::vector<SampleMatch> partners = equal_keys(x, y);
   std::string way = "by column " + shown(column);
   if (partners.empty()) {
     const KeyFrame x_frame(x);

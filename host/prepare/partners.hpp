@@ -10,7 +10,7 @@
 namespace binet {
 
 /// Positions in the lists of ids that were given.
-struct Partners {
+struct SampleMatch {
   std::string patient;  ///< what results call the two
   std::size_t tumor;
   std::size_t stroma;
@@ -19,16 +19,16 @@ struct Partners {
 using SampleIds = std::span<const std::string>;
 
 /// A pair may be listed twice; a sample may not have two partners.
-std::vector<Partners> listed_partners(SampleIds tumor, SampleIds stroma,
-                                      std::span<const SamplePair> pairs, Progress& progress);
+std::vector<SampleMatch> listed_partners(SampleIds tumor, SampleIds stroma,
+                                         std::span<const SamplePair> pairs, Progress& progress);
 
 /// By equal ids, in any spelling. Then TCGA barcodes by their patient, each patient once.
-std::vector<Partners> named_partners(SampleIds tumor, SampleIds stroma, Progress& progress);
+std::vector<SampleMatch> named_partners(SampleIds tumor, SampleIds stroma, Progress& progress);
 
 /// By a clinical column's value. If the tissues share none, it is taken without the beginning and
 /// end that mark the tissue, as in LCS-039A and LCS-039B.
-std::vector<Partners> partners_by_column(SampleIds tumor, const Clinical& tumor_table,
-                                         SampleIds stroma, const Clinical& stroma_table,
-                                         const std::string& column, Progress& progress);
+std::vector<SampleMatch> partners_by_column(SampleIds tumor, const Clinical& tumor_table,
+                                            SampleIds stroma, const Clinical& stroma_table,
+                                            const std::string& column, Progress& progress);
 
 }  // namespace binet

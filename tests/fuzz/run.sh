@@ -14,7 +14,7 @@ fi
 
 cmake -S . -B build/fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 \
   -DBINET_TESTS=ON -DBINET_SANITIZE=ON -DBINET_CUDA=OFF -DBINET_FUZZ=ON \
-  -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1' >/dev/null
+  -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1 -Wno-deprecated-declarations' >/dev/null
 cmake --build build/fuzz --target binet-fuzz
 
 status=0

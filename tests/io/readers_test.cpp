@@ -63,6 +63,8 @@ TEST_F(Readers, EveryWayOfSavingGivesOneMatrix) {
            "\"\";\"A\";\"B\";\"C\"\n\"x\";1,5;-2;NA\n\"y z\";0,25;0,001;6\n",
            "gene\tA\tB\tC\nx\t1,5\t-2\t\ny z\t0,25\t0,001\t6\n",
            "Our cohort, 2020\n\ngene,A,B,C\n\nx,1.5,-2,null\ny z,0.25,1e-3,6\n,,,\n\n",
+           "Table 1, all genes, log2\ngene,A,B,C\nx,1.5,-2,\ny z,0.25,1e-3,6\n",
+           ",case,case,control\ngene,A,B,C\nx,1.5,-2,\ny z,0.25,1e-3,6\n",
            "# made by R\n#gene\tA\tB\tC\t\nx\t1.5\t-2\tNA\t\ny z\t0.25\t1e-3\t6\t\t\n",
            "gene, A, B, C\nx, 1.5, -2, NA\ny z , 0.25 , 1e-3, 6 \n",
        }) {
@@ -101,6 +103,7 @@ TEST_F(Readers, NamesThePlaceAndCauseOfBadInput) {
   EXPECT_THAT(cause("gene\tA\tB\tA\nx\t1\t2\t3\n"),
               HasSubstr("samples 1 and 3 are both named \"A\""));
   EXPECT_THAT(cause("x\t1.234\t2.345\ny\t1.5\t2\n"), HasSubstr("Add a header"));
+  EXPECT_THAT(cause("x\t7.5\t2.5\ny\t1.5\t2\n"), HasSubstr("Add a header"));
   EXPECT_THAT(cause(start + "Total\t3\t4\n"), HasSubstr("a summary of the others"));
   EXPECT_THAT(cause("gene\tA\tB\n"), HasSubstr("has no rows"));
   EXPECT_THAT(cause("\n\n"), HasSubstr("is empty"));
