@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
+
 #include <set>
 #include <tuple>
 
@@ -76,8 +76,7 @@ struct KeyFrame {
     std::size_t shortest = head.size();
     for (const auto& [key, sample] : samples) {
       head = {head.begin(), std::ranges::mismatch(head, key).in1};
-      tail = {std::mismatch(tail.rbegin(), tail.rend(), key.rbegin(), key.rend()).first.base(),
-              tail.end()};
+      while (!key.ends_with(tail)) tail.remove_prefix(1);
       shortest = std::min(shortest, key.size());
     }
     head = head.substr(0, head.find_last_not_of(digits) + 1);
