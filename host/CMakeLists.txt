@@ -12,7 +12,15 @@ add_library(binet_engine STATIC ${engine_sources})
 target_link_libraries(binet_engine PUBLIC binet_cpu binet_headers PRIVATE Eigen3::Eigen)
 
 sources_in(io_sources io)
-add_library(binet_io STATIC ${io_sources})
+set(result_sources ${io_sources})
+set(result_names "/([a-z_]*results|stored_[a-z]*|graph_files|run_record|simulated_study)\\.cpp$")
+list(FILTER io_sources EXCLUDE REGEX ${result_names})
+list(FILTER result_sources INCLUDE REGEX ${result_names})
+# These declare columns, and take three times as long to compile at full optimisation.
+add_library(binet_results OBJECT ${result_sources})
+target_link_libraries(binet_results PRIVATE binet_engine nlohmann_json::nlohmann_json)
+target_compile_options(binet_results PRIVATE -O1)
+add_library(binet_io STATIC ${io_sources} $<TARGET_OBJECTS:binet_results>)
 target_link_libraries(binet_io PUBLIC binet_engine binet_hdf5 PRIVATE nlohmann_json::nlohmann_json)
 
 include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
@@ -31,7 +39,8 @@ target_compile_options(binet_cli PRIVATE -O1)  # nothing here is hot, and it hal
 
 target_compile_options(binet_report PRIVATE -O1)
 # Most of a file's compile time goes to the headers, which files that are joined read once.
-set_target_properties(binet_engine binet_io binet_report binet_cli PROPERTIES UNITY_BUILD ON)
+set_target_properties(binet_engine binet_io binet_results binet_report binet_cli
+  PROPERTIES UNITY_BUILD ON)
 
 add_executable(binet)
 target_link_libraries(binet PRIVATE binet_cli binet_cuda)

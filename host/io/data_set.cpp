@@ -13,7 +13,7 @@
 namespace binet {
 namespace {
 
-constexpr std::string_view content = "data set";
+constexpr std::string_view data_set_content = "data set";
 
 /// Columns go by number, since a name may hold any character.
 std::string clinical_column(std::size_t index) {
@@ -41,7 +41,7 @@ Clinical read_stored_clinical(const Hdf5File& file) {
 }  // namespace
 
 void write_data_set(const std::filesystem::path& path, const Expression& expression) {
-  Hdf5File file(path, content, Hdf5File::Checksums::on);
+  Hdf5File file(path, data_set_content, Hdf5File::Checksums::on);
   file.set_attribute("scale", name_of(expression.scale));
   if (expression.floor) file.set_attribute("floor", fmt::to_string(*expression.floor));
   file.write_texts("rows", expression.rows);
@@ -62,7 +62,7 @@ void write_data_set(const std::filesystem::path& path, const Expression& express
 }
 
 Expression read_data_set(const std::filesystem::path& path, MatrixAllowance& allowance) {
-  const Hdf5File file(path, content);
+  const Hdf5File file(path, data_set_content);
   Expression expression;
   expression.source = path.string();
   const auto* scale = std::ranges::find(scale_names, file.attribute("scale").value_or(""));
@@ -89,7 +89,7 @@ Expression read_data_set(const std::filesystem::path& path, MatrixAllowance& all
 
 bool is_data_set(const std::filesystem::path& path) {
   try {
-    const Hdf5File file(path, content);
+    const Hdf5File file(path, data_set_content);
     return true;
   } catch (const InputError&) {
     return false;

@@ -134,7 +134,7 @@ std::vector<std::size_t> columns_of(std::span<const GroupSample> samples) {
 
 /// By a clinical column. Unless the user named it, a patient's further samples are just left
 /// single.
-std::vector<Partners> twins_by_patient(const TwoGroups& groups, bool strict) {
+std::vector<SampleMatch> twins_by_patient(const TwoGroups& groups, bool strict) {
   std::array<SampleColumns, 2> patients;
   for (std::size_t side = 0; side < 2; ++side) {
     for (std::size_t i = 0; const GroupSample& sample : groups[side]) {
@@ -147,7 +147,7 @@ std::vector<Partners> twins_by_patient(const TwoGroups& groups, bool strict) {
       }
     }
   }
-  std::vector<Partners> twins;
+  std::vector<SampleMatch> twins;
   for (const auto& [patient, position] : patients[0]) {
     const auto other = patients[1].find(patient);
     if (!patient.empty() && other != patients[1].end())
@@ -162,7 +162,7 @@ std::vector<Groups::Twins> find_twins(const TwoGroups& groups, const ContrastOpt
     for (const GroupSample& sample : groups[side]) ids[side].emplace_back(sample.id);
   }
   Progress silent;  // its notes speak of tumor and stroma
-  std::vector<Partners> partners = options.pairs.empty()
+  std::vector<SampleMatch> partners = options.pairs.empty()
                                        ? twins_by_patient(groups, !options.pair_by.empty())
                                        : listed_partners(ids[0], ids[1], options.pairs, silent);
   if (partners.empty() && !options.pairs.empty()) {
@@ -179,7 +179,7 @@ std::vector<Groups::Twins> find_twins(const TwoGroups& groups, const ContrastOpt
   if (partners.empty()) partners = named_partners(ids[0], ids[1], silent);
   std::vector<Groups::Twins> twins;
   twins.reserve(partners.size());
-  for (const Partners& pair : partners) {
+  for (const SampleMatch& pair : partners) {
     twins.push_back({.case_column = static_cast<std::uint32_t>(pair.tumor),
                      .control_column = static_cast<std::uint32_t>(ids[0].size() + pair.stroma)});
   }
