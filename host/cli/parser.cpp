@@ -120,7 +120,8 @@ class Binding {
     // Any value is taken here. Option::set parses them in order, so that the last one holds.
     CLI::Option* slot =
         app_->add_option(names, CLI::callback_t(), help)->type_name(option.placeholder)->take_all();
-    return slot->allow_extra_args(option.kind == Option::Kind::paths);
+    // Or a list of paths would take the positional argument too.
+ return slot->allow_extra_args(option.kind == Option::Kind::paths && description_.positional.empty());
   }
 
   Command& command_;

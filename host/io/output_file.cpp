@@ -27,26 +27,26 @@ void write_lines(const std::filesystem::path& path, std::string_view header, std
 
   // A chunk's number of lines follows their length so far.
   constexpr std::size_t chunk_bytes = std::size_t{96} << 10;
-  struct Chunk {
+  struct LineBlock {
     std::size_t first = 0;
     std::size_t lines = 0;
     TextBuffer text;
   };
   std::atomic<std::size_t> chunk_lines = 16;
   std::size_t next = 0;
-  run_pipeline<Chunk>(
-      [&](Chunk& chunk) {
+  run_pipeline<LineBlock>(
+      [&](LineBlock& chunk) {
         chunk.lines = std::min<std::size_t>(count - next, chunk_lines);
         chunk.first = std::exchange(next, next + chunk.lines);
         return chunk.lines > 0;
       },
-      [&](Chunk& chunk) {
+      [&](LineBlock& chunk) {
         chunk.text.clear();
         for (std::size_t i = 0; i < chunk.lines; ++i) format(chunk.first + i, chunk.text);
         chunk_lines = std::clamp<std::size_t>(chunk.lines * chunk_bytes / (chunk.text.size() + 1),
                                               1, 2 * chunk.lines);
       },
-      [&](const Chunk& chunk) { write({chunk.text.data(), chunk.text.size()}); });
+      [&](const LineBlock& chunk) { write({chunk.text.data(), chunk.text.size()}); });
   require(std::fclose(file.release()) == 0);
 }
 

@@ -104,6 +104,18 @@ class GroupChooser {
     return groups;
   }
 
+  /// A patient counts once in a group, and normal tissue never among tumors.
+  void leave_surplus(const Expression& matrix, std::vector<GroupSample>& group) {
+    std::vector<std::string_view> ids(group.size());
+    std::ranges::transform(group, ids.begin(), &GroupSample::id);
+    const auto surplus = surplus_samples(matrix.clinical, ids);
+    std::erase_if(group, [&](const GroupSample& sample) {
+      const auto reason = surplus.find(sample.id);
+      if (reason != surplus.end()) leave(sample, reason->second);
+      return reason != surplus.end();
+    });
+  }
+
   void report_left_out() {
     for (const auto& [reason, columns] : left_out_)
       leave_out(options_.name, columns, reason, dropped_, progress_);
@@ -211,6 +223,8 @@ std::vector<std::size_t> choose_groups(std::span<const Expression> matrices,
                           ? chooser.by_conditions(matrices[0])
                           : TwoGroups{chooser.eligible(matrices[0], 0),
                                       chooser.eligible(matrices[1], matrices[0].samples.size())};
+  chooser.leave_surplus(matrices.front(), samples[0]);
+  chooser.leave_surplus(matrices.back(), samples[1]);
   chooser.report_left_out();
   groups.cases = samples[0].size();
   groups.controls = samples[1].size();
