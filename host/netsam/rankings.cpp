@@ -24,6 +24,7 @@ std::vector<Ranking> three_rankings(const Groups& groups, std::span<const GeneTe
                                     std::span<const double> gene_ranks, std::size_t size,
                                     Progress& progress) {
   std::vector<RankedGene> by_network;
+  by_network.reserve(differential.size());
   for (std::size_t i = 0; i < differential.size(); ++i)
     by_network.push_back({.gene = differential[i], .value = gene_ranks[i]});
   std::ranges::stable_sort(by_network, std::greater(), &RankedGene::value);
@@ -88,6 +89,7 @@ std::vector<double> running_overlap(const Ranking& ranking, const std::vector<bo
 std::vector<bool> in_reference(const Contrast& contrast, const NetsamOptions& options) {
   const std::vector<std::string> reference = distinct_genes(options.reference);
   std::vector<bool> known;
+  known.reserve(contrast.genes.size());
   for (const std::string& gene : contrast.genes)
     known.push_back(std::ranges::binary_search(reference, lowercase(gene)));
   return known;
@@ -110,6 +112,7 @@ void compare_rankings(const Contrast& contrast, const NetsamOptions& options, Ba
   if (options.reference.empty()) return;
 
   std::vector<std::vector<Ranking>> resampled;
+  resampled.reserve(resamples);
   for (std::size_t number = 0; number < resamples; ++number)
     resampled.push_back(rankings_of_resample(contrast, number, options, backend, progress));
   const std::vector<bool> known = in_reference(contrast, options);
