@@ -9,23 +9,6 @@
 #include "core/wording.hpp"
 
 namespace binet::cli {
-namespace {
-
-/// An error says which of several cohorts it is about.
-template <class Step>
-void for_each_cohort(std::list<CohortSettings>& listed, const Step& step) {
-  for (CohortSettings& settings : listed) {
-    try {
-      step(settings);
-    } catch (const InputError& error) {
-      if (listed.size() == 1) throw;
-      throw InputError(fmt::format("cohort {}: {}", shown(settings.cohort.name), error.what()));
-    }
-  }
-}
-
-}  // namespace
-
 Options CohortSettings::outcome_options() {
   return {
       path("expression", expression, fmt::format("The cohort's matrix: {}", matrix_formats)),

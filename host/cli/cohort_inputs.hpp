@@ -7,10 +7,25 @@
 #include <string>
 #include <vector>
 
+#include "binet/error.hpp"
 #include "binet/survive.hpp"
 #include "cli/inputs.hpp"
+#include "core/wording.hpp"
 
 namespace binet::cli {
+
+/// Runs step(settings) for each. An error says which of several it is about, by its shown_name().
+template <class Settings, class Step>
+void for_each_cohort(std::list<Settings>& listed, const Step& step) {
+  for (Settings& settings : listed) {
+    try {
+      step(settings);
+    } catch (const InputError& error) {
+      if (listed.size() == 1) throw;
+      throw InputError("cohort " + shown(settings.shown_name()) + ": " + error.what());
+    }
+  }
+}
 
 struct CohortSettings {
   std::string name;

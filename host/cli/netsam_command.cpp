@@ -7,7 +7,7 @@
 
 #include "binet/error.hpp"
 #include "binet/netsam.hpp"
-#include "cli/inputs.hpp"
+#include "cli/cohort_inputs.hpp"
 #include "cli/job.hpp"
 #include "cli/netsam_commands.hpp"
 #include "cli/set_inputs.hpp"
@@ -47,6 +47,8 @@ struct ContrastSettings {
     std::ranges::move(matrix.options(), std::back_inserter(options));
     return options;
   }
+
+  [[nodiscard]] const std::string& shown_name() const { return contrast.name; }
 
   [[nodiscard]] std::vector<MatrixFile> files() const {
     const bool one = !expression.empty() && !contrast.cases.empty();
@@ -165,23 +167,10 @@ class NetsamCommand final : public Command {
   }
 
  private:
-  /// An error says which of several cohorts it is about.
-  template <class Step>
-  void for_each_contrast(const Step& step) {
-    for (const ContrastSettings& settings : listed_) {
-      try {
-        step(settings);
-      } catch (const InputError& error) {
-        if (listed_.size() == 1) throw;
-        throw InputError(fmt::format("cohort {}: {}", shown(settings.contrast.name), error.what()));
-      }
-    }
-  }
-
   void check_options() {
     validate(netsam_);
     if (listed_.empty()) listed_.push_back(defaults_);
-    for_each_contrast([](const ContrastSettings& settings) {
+    for_each_cohort(listed_, [](const ContrastSettings& settings) {
       static_cast<void>(settings.files());
       validate(settings.contrast);
     });
@@ -196,7 +185,7 @@ class NetsamCommand final : public Command {
         throw InputError(fmt::format("{} names no gene", reference_.string()));
     }
     std::vector<Contrast> contrasts;
-    for_each_contrast([&](const ContrastSettings& settings) {
+    for_each_cohort(listed_, [&](const ContrastSettings& settings) {
       contrasts.push_back(settings.read(job));
       job.hold(contrasts.back().groups.values.size() * sizeof(double));
     });

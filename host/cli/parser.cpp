@@ -121,7 +121,8 @@ class Binding {
     CLI::Option* slot =
         app_->add_option(names, CLI::callback_t(), help)->type_name(option.placeholder)->take_all();
     // Or a list of paths would take the positional argument too.
- return slot->allow_extra_args(option.kind == Option::Kind::paths && description_.positional.empty());
+    return slot->allow_extra_args(option.kind == Option::Kind::paths &&
+                                  description_.positional.empty());
   }
 
   Command& command_;

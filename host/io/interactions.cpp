@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/wording.hpp"
-#include "io/text_table.hpp"
+#include "io/gene_pairs.hpp"
 
 namespace binet {
 namespace {
@@ -43,14 +43,13 @@ std::vector<Interaction> read_interactions(InputStream& stream, std::span<const 
   if (name.ends_with(".sif") || name.ends_with(".sif.gz")) return read_sif(stream);
   const TextTable table(stream);
   const TextTable::Row& header = table.header();
-  // R and pandas save row numbers as an unnamed first column.
-  const std::size_t a = header.size() > 2 && header[0].empty() ? 1 : 0;
+  const PairColumns columns = gene_pair_columns(table);
   std::vector<Interaction> edges;
   table.for_each_row([&](TextTable::Row& row, std::size_t /*line*/) {
-    if (is_missing(row[a]) || is_missing(row[a + 1])) return;
-    edges.push_back({.a = std::move(row[a]), .b = std::move(row[a + 1])});
+    if (is_missing(row[columns.a]) || is_missing(row[columns.b])) return;
+    edges.push_back({.a = std::move(row[columns.a]), .b = std::move(row[columns.b])});
   });
-  const Interaction first{.a = header[a], .b = header[a + 1]};
+  const Interaction first{.a = header[columns.a], .b = header[columns.b]};
   if (!is_missing(first.a) && !is_missing(first.b) && names_a_gene(first, edges, sets))
     edges.push_back(first);
   return edges;

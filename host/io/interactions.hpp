@@ -8,7 +8,7 @@
 
 namespace binet {
 
-/// A table with a gene in each of its first two columns, or SIF. The first row is a header, unless
+/// A table with two genes on each row, or SIF. The first row is a header, unless
 /// it names a gene of another row or of `sets`.
 std::vector<Interaction> read_interactions(InputStream& stream, std::span<const GeneSet> sets);
 

@@ -8,30 +8,29 @@
 
 #include "core/numbers.hpp"
 #include "core/wording.hpp"
+#include "io/gene_pairs.hpp"
 #include "io/table.hpp"
-#include "io/text_table.hpp"
 
 namespace binet {
 
 class EdgeReader::File {
  public:
   File(InputStream& stream, EdgeReader& reader)
-      : table_(stream),
-        reader_(reader),
-        // R and pandas save row numbers, in any order once sorted, as an unnamed first column.
-        first_(table_.header().size() > 2 && table_.header()[0].empty() ? 1 : 0) {}
+      : table_(stream), reader_(reader), genes_(gene_pair_columns(table_)) {}
 
   [[nodiscard]] std::optional<std::size_t> column(
       std::initializer_list<std::string_view> names) const {
     const TextTable::Row& header = table_.header();
-    for (std::size_t i = first_ + 2; i < header.size(); ++i) {
-      if (std::ranges::count(names, lowercase(header[i])) > 0) return i;
+    for (std::size_t i = 0; i < header.size(); ++i) {
+      if (i != genes_.a && i != genes_.b && std::ranges::count(names, lowercase(header[i])) > 0)
+        return i;
     }
     return std::nullopt;
   }
 
   [[nodiscard]] std::optional<std::size_t> third_column() const {
-    return first_ + 2 < table_.header().size() ? std::optional(first_ + 2) : std::nullopt;
+    const std::size_t next = std::max(genes_.a, genes_.b) + 1;
+    return next < table_.header().size() ? std::optional(next) : std::nullopt;
   }
 
   [[nodiscard]] std::optional<double> number(const std::string& cell) const {
@@ -48,26 +47,26 @@ class EdgeReader::File {
   template <class Visit>
   void for_each_pair(const Visit& visit) {
     const TextTable::Row& header = table_.header();
-    const bool encoded = header[0] == "gene_a";
+    const bool encoded = header[genes_.a] == "gene_a";
     const auto take = [&](const TextTable::Row& row, std::size_t line) {
       const auto gene = [&](const std::string& cell) {
         if (cell.empty()) table_.fail(line, "a gene is missing; a row starts with two genes");
         return reader_.number_of(encoded ? decode_id(cell) : cell);
       };
-      visit(RankedPair{.a = gene(row[first_]), .b = gene(row[first_ + 1])}, row, line);
+      visit(RankedPair{.a = gene(row[genes_.a]), .b = gene(row[genes_.b])}, row, line);
     };
     table_.for_each_row(take);
     const auto known = [&](std::size_t i) {
       return reader_.numbers_.contains(lowercase(header[i]));
     };
     const bool numeric = third_column() && number(header[*third_column()]);
-    if (first_ == 0 && (known(0) || known(1) || numeric)) take(header, 0);
+    if (genes_.a == 0 && genes_.b == 1 && (known(0) || known(1) || numeric)) take(header, 0);
   }
 
  private:
   TextTable table_;
   EdgeReader& reader_;
-  std::size_t first_;
+  PairColumns genes_;
 };
 
 std::vector<RankedPair> EdgeReader::ranking(InputStream& stream, RankBy rank_by,

@@ -106,18 +106,10 @@ Chosen choose_patients(const Expression& expression, const CohortOptions& option
 }
 
 void take_most_variable_rows(CleanRows& matrix, Cohort& cohort) {
-  std::vector<std::uint32_t> rows = matrix.used();
   for (std::string& gene : matrix.genes) gene = lowercase(gene);
-  std::ranges::stable_sort(rows, [&](std::uint32_t a, std::uint32_t b) {
-    const auto order = matrix.genes[a] <=> matrix.genes[b];
-    return order != 0 ? order < 0 : matrix.rows[a].squares > matrix.rows[b].squares;
-  });
+  const std::vector<std::uint32_t> rows = matrix.choose_row_of_each_gene();
   reserve_large(cohort.values, rows.size() * matrix.samples.size());
   for (const std::uint32_t row : rows) {
-    if (!cohort.genes.empty() && cohort.genes.back() == matrix.genes[row]) {
-      matrix.rows[row].fate = Fate::not_chosen;
-      continue;
-    }
     cohort.genes.push_back(matrix.genes[row]);
     cohort.values.insert(cohort.values.end(), matrix.rows[row].values.begin(),
                          matrix.rows[row].values.end());

@@ -175,8 +175,8 @@ std::vector<Groups::Twins> find_twins(const TwoGroups& groups, const ContrastOpt
   }
   Progress silent;  // its notes speak of tumor and stroma
   std::vector<SampleMatch> partners = options.pairs.empty()
-                                       ? twins_by_patient(groups, !options.pair_by.empty())
-                                       : listed_partners(ids[0], ids[1], options.pairs, silent);
+                                          ? twins_by_patient(groups, !options.pair_by.empty())
+                                          : listed_partners(ids[0], ids[1], options.pairs, silent);
   if (partners.empty() && !options.pairs.empty()) {
     throw InputError(
         fmt::format("--pairs joins no case to a control. It lists the case first, as in {}, {}",

@@ -214,6 +214,17 @@ def test_interactions_in_any_usual_form(binet, study):
     assert b"<hub>" in first["connectors.tsv"] and all(other == first for other in others)
 
 
+def test_columns_that_are_no_genes_are_not_taken_for_genes(binet, study):
+    edges = pd.read_csv(binet.folder / "edges.tsv", sep="\t").assign(score=0.9, kind="pp")
+    connect = ["connect", "--sets", "terms.gmt", "--interactions"]
+    clean = binet.output(*connect, "edges.tsv").content()
+    for order, cause in [(["score", "to", "from"], "is a score"), (["from", "kind", "to"], "kind")]:
+        edges[order].to_csv(binet.folder / "named.csv", index=False)
+        assert binet.output(*connect, "named.csv").content() == clean
+        edges[order].to_csv(binet.folder / "bare.csv", index=False, header=False)
+        assert cause in binet.run(*connect, "bare.csv", "--out", "x", status=2).stderr
+
+
 def test_the_demo_recovers_its_truth(binet):
     done = binet.run("demo", "--quiet")
     shares = re.findall(r": (\d+) of (\d+)", done.stdout.split("Of the planted truth")[1])
