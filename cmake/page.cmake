@@ -27,7 +27,6 @@ string(REPLACE "<script src=\"d3.min.js\">" "<script>\n/*\n${licence}*/\n${d3}" 
 
 set(REPORT_PAGE_SOURCE ${PROJECT_BINARY_DIR}/report_page.cpp)
 file(WRITE ${REPORT_PAGE_SOURCE}.new "namespace binet {
-extern const char* const report_page;
-const char* const report_page = R\"page(${page})page\";
+const char* report_page() { return R\"page(${page})page\"; }
 }\n")
 file(COPY_FILE ${REPORT_PAGE_SOURCE}.new ${REPORT_PAGE_SOURCE} ONLY_IF_DIFFERENT)

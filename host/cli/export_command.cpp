@@ -101,6 +101,7 @@ class ExportCommand final : public Command {
   [[nodiscard]] Graph differential_graph() const {
     const StoredNetsam stored = read_netsam(stage("netsam"));
     std::vector<std::string> names;
+    names.reserve(stored.cohorts.size());
     for (const StoredContrast& cohort : stored.cohorts) names.push_back(cohort.contrast.name);
     const std::string name = cohort_.empty() && names.size() == 1 ? names[0] : cohort_;
     require_cohort("--cohort", name, names);

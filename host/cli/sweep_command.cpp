@@ -93,7 +93,7 @@ class SweepCommand final : public Command {
     const std::vector<Cohort> cohorts = read_cohorts(job);
     sweep_.mine.memory = job.memory();
     const PreparedPair pair = read_pair(input_, job);
-    const double passes = static_cast<double>(1 + sweep_.mine.shuffles);
+    const auto passes = static_cast<double>(1 + sweep_.mine.shuffles);
     const Device device = job.open_device(
         passes * multiply_adds(pair), cohorts.empty() ? Work::mining : Work::mining_and_survival);
     const SweepResult result = sweep(pair, cohorts, sweep_, device, job.progress());

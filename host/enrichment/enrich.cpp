@@ -216,8 +216,9 @@ std::vector<Enrichment> test_queries(std::vector<GeneList> queries, const TermIn
     for (const std::size_t set : std::span(order).subspan(begin, end - begin)) {
       results[set] = tester.test(queries[set]);
       // Writing takes as much again for each term.
-      if ((bytes += (2 * sizeof(EnrichedTerm) * results[set].terms.size()) +
-                    (sizeof(std::uint32_t) * results[set].genes.size())) > options.memory) {
+      const std::size_t taken = bytes += (2 * sizeof(EnrichedTerm) * results[set].terms.size()) +
+                                         (sizeof(std::uint32_t) * results[set].genes.size());
+      if (taken > options.memory) {
         throw InputError(
             "the enriched terms do not fit --memory; lower --max-q, or test fewer sets");
       }

@@ -63,7 +63,7 @@ bool is_litter(const std::string& name) {
 std::optional<fs::path> foreign_entry(const fs::path& folder) {
   const std::vector<std::string> own = files_of_result(folder);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename().string();
+    std::string name = entry.path().filename().string();
     if (is_litter(name) || (name == report_name && !own.empty() && is_own_document(entry)))
       continue;
     if (std::ranges::find(own, name) == own.end()) return name;

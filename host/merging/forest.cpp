@@ -104,9 +104,8 @@ std::span<Forest::Bound> Forest::bound_unions(std::uint32_t a, std::size_t count
       return ((whole.tumor_rows - shared.rows[0]) * (whole.stroma_rows - shared.rows[1])) -
              whole.weight + weight;
     };
-    const float inner =
-        std::min(shared.rows[0] * shared.rows[1],
-                 std::min(rest(own, shared.weights[0]), rest(other, shared.weights[1])));
+    const float inner = std::min({shared.rows[0] * shared.rows[1], rest(own, shared.weights[0]),
+                                  rest(other, shared.weights[1])});
     const float weight = own.weight + other.weight + scratch.weights[position] - shared.weights[0] -
                          shared.weights[1] + inner;
     const float edges = (own.tumor_rows + other.tumor_rows - shared.rows[0]) *

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "common/random.hpp"
 #include "core/parallel.hpp"
@@ -127,8 +128,8 @@ ShuffleReport judge_by_shuffles(std::span<BiNet> binets, std::span<const double>
   };
   // Lowering a threshold pays only where it takes in a kept BiNet.
   double least = 1;
-  for (auto binet = binets.rbegin(); binet != binets.rend(); ++binet) {
-    if (binet->kept) binet->fdr = least = std::min(least, count_at(0, binet->seed_weight).fdr);
+  for (BiNet& binet : std::views::reverse(binets)) {
+    if (binet.kept) binet.fdr = least = std::min(least, count_at(0, binet.seed_weight).fdr);
   }
 
   constexpr int steps = 1000;

@@ -19,6 +19,11 @@ struct Findings {
   std::vector<Statement> warnings;
 };
 
+/// At most ten, of which the last may count the rest.
+std::vector<std::string> first_few(std::vector<std::string> items);
+
+void add_survival_findings(const Contents& contents, Findings& findings);
+
 /// What the results come to, in plain words.
 Findings findings_of(const Contents& contents);
 

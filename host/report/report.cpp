@@ -9,12 +9,12 @@
 namespace binet {
 
 /// The files of report/page as one, made by cmake/page.cmake.
-extern const char* const report_page;
+const char* report_page();
 
 void write_report(const std::filesystem::path& folder, const std::string& title,
                   const std::filesystem::path& page) {
   constexpr std::string_view slot = "{{data}}";
-  const std::string_view frame = report_page;
+  const std::string_view frame = report_page();
   std::string text(frame.substr(0, frame.find(slot)));
   // In JSON, < stands only within strings. With none left, no text can end the element.
   for (const char letter : page_data(read_contents(folder), title)) {

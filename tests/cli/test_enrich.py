@@ -45,6 +45,7 @@ def test_tails_beyond_a_double_equal_rs(binet):
     table = pd.read_csv(result.folder / "enrichment.tsv", sep="\t", dtype={"p": str})
     assert list(table.term) == ["far", "near", "under"] and "e-1" in table.p[0]
     for row in table.itertuples():
-        call = f"phyper({row.overlap - 1}, {row.term_size}, {20000 - row.term_size}, 1000, FALSE, TRUE)"
+        size = row.term_size
+        call = f"phyper({row.overlap - 1}, {size}, {20000 - size}, 1000, FALSE, TRUE)"
         printed = subprocess.check_output(["Rscript", "-e", f"cat(format({call}, digits = 15))"])
         assert row.log10_p == pytest.approx(float(printed) / np.log(10), rel=1e-8)

@@ -1,6 +1,6 @@
 // The page's data, and how its values are worded.
 
-export const d3 = globalThis.d3;
+export const { d3, document, XMLSerializer } = globalThis;
 export const data = JSON.parse(document.getElementById("data").textContent);
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart.

@@ -1,5 +1,5 @@
 // Sections, figures and their parts. Text from the data only ever goes in through text().
-import { colours, d3 } from "./data.js";
+import { colours, d3, document, XMLSerializer } from "./data.js";
 
 export function section(id, title, introduction) {
   const part = d3.select("main").append("section").attr("id", id);

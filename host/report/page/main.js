@@ -1,6 +1,6 @@
 import { binetSection, setSection } from "./binets.js";
 import { connectorSection } from "./connectors.js";
-import { d3, data } from "./data.js";
+import { d3, data, document } from "./data.js";
 import { section } from "./layout.js";
 import { macroSection } from "./macros.js";
 import { netsamSection } from "./netsam.js";
