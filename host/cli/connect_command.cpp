@@ -107,7 +107,7 @@ std::string connect_summary(const ConnectResult& result, const SetOrigin& origin
   }
   if (!origin.chosen_in.empty() && !result.sets.empty()) {
     text += fmt::format(
-        "The outcomes of {} chose these sets, so a test on its patients proves nothing.\n",
+        "The outcomes of {} chose these sets, so a test on those patients proves nothing.\n",
         bare(origin.chosen_in));
   }
   return text;
@@ -150,7 +150,8 @@ class ConnectCommand final : public Command {
     const Candidates candidates(read_set_sources(sets_, {}, false, job));
     const std::vector<std::size_t> chosen = choose(candidates, job);
     SetOrigin origin = candidates.origin(chosen);
-    if (!best_in_.empty()) origin.chosen_in = best_in_;
+    if (!best_in_.empty() && origin.chosen_in.find(best_in_) == std::string::npos)
+      origin.chosen_in += (origin.chosen_in.empty() ? "" : " and ") + best_in_;
     const bool unite = !union_.empty() || !best_in_.empty();
     std::vector<GeneSet> sets;
     for (const std::size_t i : chosen) {

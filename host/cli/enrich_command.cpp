@@ -98,6 +98,26 @@ void require_common_genes(const Queries& queries, std::span<const EnrichedSet> s
       examples(genes, 3), libraries[0].name, examples(libraries[0].terms[0].genes, 3)));
 }
 
+std::string caution_about(std::span<const SetSource> sources, std::span<const EnrichedSet> sets,
+                          std::span<const Library> libraries) {
+  std::vector<std::string> lines;
+  if (std::ranges::any_of(sources,
+                          [](const SetSource& source) { return source.whole.universe.empty(); })) {
+    lines.emplace_back(
+        "Some sets came with no universe, and so were compared with all of a library's genes. That "
+        "overstates the terms of well-measured genes: give --universe, or a result folder.");
+  }
+  for (std::size_t i = 0; i < libraries.size() && !sets.empty(); ++i) {
+    if (std::ranges::all_of(sets,
+                            [i](const EnrichedSet& set) { return set.tests[i].query_size == 0; })) {
+      lines.push_back(fmt::format("The library {} has no gene of the sets; it has {}.",
+                                  bare(libraries[i].name),
+                                  examples(libraries[i].terms[0].genes, 3)));
+    }
+  }
+  return fmt::to_string(fmt::join(lines, " "));
+}
+
 class EnrichCommand final : public Command {
  public:
   [[nodiscard]] Description describe() const override {
@@ -155,21 +175,14 @@ class EnrichCommand final : public Command {
           enriched.push_back(set.name);
       }
     }
-    const bool unbounded = std::ranges::any_of(
-        sources, [](const SetSource& source) { return source.whole.universe.empty(); });
-    const std::string caution =
-        unbounded
-            ? "Some sets came with no universe, and so were compared with all of a library's "
-              "genes. That overstates the terms of well-measured genes: give --universe, or a "
-              "result folder."
-            : "";
+    const std::string caution = caution_about(sources, sets, libraries);
     job.finish({{"sets", named.size()},
                 {"enriched_sets", enriched.size()},
                 {"rows", rows},
                 {"caution", caution}});
     return fmt::format("{} of {} have a term with q <= {}; enrichment.tsv has {}.\n{}{}",
                        grouped(enriched.size()), counted(named.size(), "set"), enrich_.max_q,
-                       counted(rows, "row"), caution, unbounded ? "\n" : "");
+                       counted(rows, "row"), caution, caution.empty() ? "" : "\n");
   }
 
  private:

@@ -33,6 +33,14 @@ std::size_t network_index(const StoredNetworks& stored, std::string_view option,
                                shown(given), counted(stored.networks.size(), "network")));
 }
 
+GraphFormat format_of(const fs::path& file) {
+  const std::string ending = lowercase(file.extension().string());
+  if (ending == ".graphml" || ending == ".xml") return GraphFormat::graphml;
+  if (ending == ".sif") return GraphFormat::sif;
+  if (ending == ".tsv") return GraphFormat::tsv;
+  throw InputError("give --format graphml, sif or tsv, or end --out in one of those");
+}
+
 class ExportCommand final : public Command {
  public:
   [[nodiscard]] Description describe() const override {
@@ -61,16 +69,13 @@ class ExportCommand final : public Command {
 
   std::string run(const Invocation& invocation) override {
     if (cell_.c || cell_.tau || cell_.beta || read_run_record(from_).command == "sweep") {
-      if (!(binet_ + macro_ + cohort_).empty())
+      if (!(binet_ + macro_ + cohort_).empty() || min_weight_ || format_ == GraphFormat::graphml ||
+          format_ == GraphFormat::sif)
         throw InputError("export the sweep's cell first, and then the network from that folder");
       return export_cell(stage("sweep"), cell_, invocation);
     }
     const fs::path& out = invocation.common.out;
-    if (format_ == GraphFormat::by_name) {
-      format_ = out.extension() == ".sif"   ? GraphFormat::sif
-                : out.extension() == ".tsv" ? GraphFormat::tsv
-                                            : GraphFormat::graphml;
-    }
+    if (format_ == GraphFormat::by_name) format_ = format_of(out);
     Job job(invocation, StagedOutput::Kind::document);
     job.progress().begin("read", 0);
     const Graph graph = read_graph();

@@ -79,11 +79,18 @@ Device Job::open_device(double multiply_adds, Work work) {
 
 std::string Job::recipe() const {
   std::multiset<std::string> parts = {invocation_.command, program_digest()};
-  for (const auto& [name, value] : invocation_.options) {
+  // A file counts by its name and content, wherever it lies.
+  const auto identify = [&](std::string& text) {
+    if (const InputRecord* input = input_at(record_, text))
+      text = std::filesystem::path(text).filename().string() + input->xxh128;
+  };
+  for (auto [name, value] : record_.options) {
+    if (auto* one = std::get_if<std::string>(&value)) identify(*one);
+    if (auto* several = std::get_if<std::vector<std::string>>(&value))
+      std::ranges::for_each(*several, identify);
     if (name == "seed" || !is_common_option(name)) parts.insert(name + '=' + spelled(value));
   }
-  for (const auto& [option, input] : record_.inputs)
-    parts.insert(option + input.path + input.xxh128);
+  for (const auto& [option, input] : record_.inputs) parts.insert(option + input.xxh128);
   return text_digest(fmt::format("{}", parts));
 }
 

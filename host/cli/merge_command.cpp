@@ -116,12 +116,13 @@ class MergeCommand final : public Command {
       }
       chosen.numbers.push_back(i + 1);
     }
-    if (untested == 0) return chosen;
-    const std::string message =
-        fmt::format("{} has no test of {} of the {} in {}", survival_.string(), grouped(untested),
-                    counted(kept, "kept BiNet"), from_.string());
-    if (untested == kept) throw InputError(message + ". Run binet survive --sets on that folder");
-    job.progress().note(message + "; they count as not significant");
+    if (untested > 0) {
+      throw InputError(fmt::format(
+          "{} has no test of {} of the {} in {}. Run binet survive --sets on that folder",
+          survival_.string(), grouped(untested), counted(kept, "kept BiNet"), from_.string()));
+    }
+    for (std::size_t i = 0; select_ != Select::all && i < survival->cohorts.size(); ++i)
+      chosen.chosen_in += (i == 0 ? "" : " and ") + survival->cohorts[i].name;
     return chosen;
   }
 

@@ -114,13 +114,15 @@ std::string mine_summary(const PreparedPair& pair, const MineOptions& options,
   if (kept == 0) return text + why_none(pair, options, result) + '\n';
   text += one_patient_line(pair, result);
   if (result.shuffles.counts.empty()) return text;
-  return text +
-         fmt::format(
-             "Shuffled pairings keep {} on average, over {}; {} of the kept have fdr <= 0.05.\n{}",
-             approximate(result.shuffles.counts[0].shuffled), counted(options.shuffles, "shuffle"),
-             grouped(std::ranges::count_if(result.binets,
-                                           [](const BiNet& binet) { return binet.fdr <= 0.05; })),
-             lowest_betas_line(result.shuffles));
+  if (options.shuffles < enough_shuffles)
+    text += fmt::format("With under {} shuffles, the rates below are rough.\n", enough_shuffles);
+  return text + fmt::format(
+                    "Shuffled pairings keep {:.1f} on average, over {}; {} of the kept have fdr <= "
+                    "0.05.\n{}",
+                    result.shuffles.counts[0].shuffled, counted(options.shuffles, "shuffle"),
+                    grouped(std::ranges::count_if(
+                        result.binets, [](const BiNet& binet) { return binet.fdr <= 0.05; })),
+                    lowest_betas_line(result.shuffles));
 }
 
 Settings mine_figures(const PreparedPair& pair, const MineOptions& options,

@@ -81,6 +81,7 @@ class StudyRun {
       throw InputError(fmt::format("{} is a pipe or a device, and a study reads its inputs twice",
                                    input.string()));
     const auto [known, fresh] = digests_.try_emplace(input);
+    if (fresh && fs::exists(input)) written_[input] = fs::last_write_time(input);
     if (fresh && fs::exists(input))
       known->second = path_digest(input);  // --adjust-set may be a name
     return input.filename().string() + '\n' + known->second;
@@ -124,6 +125,17 @@ class StudyRun {
     stage.command->rehearse(rehearsal);
   }
 
+  /// A result of other inputs than its recipe names would be reused in their place.
+  void require_same_inputs(const fs::path& result) const {
+    for (const auto& [input, time] : written_) {
+      std::error_code gone;
+      if (fs::last_write_time(input, gone) == time) continue;
+      fs::remove_all(result);
+      throw InputError(
+          fmt::format("{} changed while the study ran; run it again to go on", input.string()));
+    }
+  }
+
   std::string perform(Stage& stage) {
     std::string sources;
     for (const auto& [option, source] : stage.links)
@@ -135,7 +147,9 @@ class StudyRun {
     fs::remove_all(call.common.out);
     if (!earlier) {
       if (call.ranks != nullptr) call.ranks->share(call.common.out.string(), stop_if_signalled);
-      return stage.command->run(call);
+      std::string summary = stage.command->run(call);
+      require_same_inputs(call.common.out);
+      return summary;
     }
     clone_result(*earlier, call.common.out);
     return "Unchanged, and reused.\n";
@@ -147,6 +161,7 @@ class StudyRun {
   fs::path work_;
 
   std::map<fs::path, std::string> digests_;
+  std::map<fs::path, fs::file_time_type> written_;
   std::map<std::string, std::string> recipes_;
 };
 

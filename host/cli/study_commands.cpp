@@ -56,7 +56,8 @@ class ReportCommand final : public Command {
     std::filesystem::path& page = call.common.out;
     // A folder's own page holds nothing that the folder does not.
     call.common.force = call.common.force || page.empty();
-    if (page.extension() != ".html") page = (page.empty() ? from_ : page) / report_name;
+    if (page.extension() != ".html" && page.extension() != ".htm")
+      page = (page.empty() ? from_ : page) / report_name;
     Job job(call, StagedOutput::Kind::document);
     job.progress().begin("report", 0);
     const std::filesystem::path study = text_in(record.options, "config");

@@ -71,7 +71,7 @@ class Planner {
   void plan_sweep() {
     Stage& sweep = add("sweep", "sweep");
     if (const Stage* mine = find("mine"); mine != nullptr && !study_.has("sweep.tumor"))
-      inherit(*mine, "", sweep.options, "sweep.");
+      inherit(*mine, "", sweep.options, [](const std::string& name) { return name; });
     const Stage* survive = find("survive");
     if (survive == nullptr || study_.has("sweep.cohort") || study_.has("sweep.expression")) return;
     for (const char* name : {"restarts", "min-group", "alpha"}) {
@@ -81,30 +81,46 @@ class Planner {
     for (std::size_t i = 1; i <= survive->command->cohort_names().size(); ++i) {
       const std::string prefix = fmt::format("cohort.{}.", i);
       Options cohort = sweep.command->add_item("cohort");
-      inherit(*survive, study_.has("survive.cohort") ? prefix : "", cohort, prefix);
+      inherit(*survive, study_.has("survive.cohort") ? prefix : "", cohort,
+              [&](const std::string& name) {
+                return std::ranges::count(sweep.options, "cohort-" + name, &Option::name) > 0
+                           ? "cohort-" + name
+                           : name;
+              });
       for (Option& option : cohort)
         sweep.options.emplace_back(std::move(option)).name.insert(0, prefix);
     }
   }
 
-  /// Copies each option that the source has under `prefix`, unless the file has it under `own`.
+  /// Copies each option that the source has under `prefix`, unless [sweep] sets key_of(its name).
+  template <class KeyOf>
   void inherit(const Stage& source, const std::string& prefix, const Options& options,
-               const std::string& own) const {
+               const KeyOf& key_of) const {
     for (const Option& option : options) {
       const auto same = std::ranges::find(source.options, prefix + option.name, &Option::name);
-      if (same != source.options.end() && !study_.has(own + option.name)) copy_value(*same, option);
+      if (same != source.options.end() && !study_.has("sweep." + key_of(option.name)))
+        copy_value(*same, option);
     }
   }
 
   void plan_merge() {
     Stage& merge = add("merge", "merge");
-    const bool tested = link(merge, "from", "mine") && link(merge, "survival", "survive");
+    link(merge, "from", "mine");
+    const bool tested = link(merge, "survival", "survive");
     if (!tested && !is_set(merge, "survival") && merge.option("select").get() != Setting("all"))
       fail("select in [merge] needs survival tests; add a section [survive]");
   }
 
   void plan_connect() {
     Stage& connect = add("connect", "connect");
+    if (is_set(connect, "survival") && !is_set(connect, "best-in"))
+      fail("survival in [connect] needs best-in");
+    const Setting united = connect.option("union").get();
+    for (const std::string& name : std::get<std::vector<std::string>>(united)) {
+      if (!is_set(connect, "sets") && !name.starts_with("BiNet") &&
+          (!name.starts_with("Macro") || find("merge") == nullptr))
+        fail(fmt::format("union in [connect] names {}, which no stage makes", shown(name)));
+    }
     if (is_set(connect, "best-in")) {
       link(connect, "sets", "mine");
       if (link(connect, "survival", "survive")) {

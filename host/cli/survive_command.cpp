@@ -26,7 +26,7 @@ std::string mark_chosen_sets(std::span<const SetSource> sources, SurviveResult& 
     const std::string& cohort = sources[result.sets[set].collection].chosen_in;
     if (cohort.empty()) continue;
     ++marked;
-    const std::string note = "chosen after seeing outcomes in " + cohort;
+    const std::string note = std::string(chosen_note) + cohort;
     for (CohortScreen& screen : result.screens) {
       add_note(screen.tests[set].note, note);
       if (!screen.validations.empty()) add_note(screen.validations[set].note, note);

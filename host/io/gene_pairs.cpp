@@ -30,7 +30,8 @@ PairColumns gene_pair_columns(const TextTable& table) {
   }
 
   // R and pandas save row numbers, in any order once sorted, as an unnamed first column.
-  const std::size_t first = header.size() > 2 && header[0].empty() ? 1 : 0;
+  const std::size_t first =
+      header.size() > 2 && (header[0].empty() || place("id") == 0 || place("index") == 0) ? 1 : 0;
   constexpr std::size_t few_kinds = 3;
   constexpr std::size_t many_genes = 20;
   std::set<std::string> seconds;

@@ -90,6 +90,7 @@ void write_merge_results(const std::filesystem::path& folder, const PreparedPair
     store(file, with_nodes.table);
     store(file, joins.table);
     file.write("leaves", merged.numbers);
+    file.set_attribute("chosen_in", merged.chosen_in);
     store_ids(file, pair);
     std::vector<const BiNet*> networks;
     networks.reserve(result.macros.size());

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "binet/merge.hpp"
@@ -13,6 +14,7 @@ namespace binet {
 struct MergedBiNets {
   std::vector<std::uint32_t> numbers;     ///< as in binets.tsv
   std::vector<std::uint8_t> significant;  ///< none without survival results
+  std::string chosen_in;                  ///< the cohorts whose outcomes selected them, if any
 };
 
 void write_merge_results(const std::filesystem::path& folder, const PreparedPair& pair,

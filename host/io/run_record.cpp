@@ -57,6 +57,14 @@ std::string text_in(const Settings& settings, std::string_view name) {
   return text == nullptr ? "" : *text;
 }
 
+const InputRecord* input_at(const RunRecord& record, const std::string& path) {
+  const std::string store = (std::filesystem::path(path) / store_name).string();
+  for (const auto& [option, input] : record.inputs) {
+    if (input.path == path || input.path == store) return &input;
+  }
+  return nullptr;
+}
+
 void write_run_record(const std::filesystem::path& folder, const RunRecord& record) {
   Json json = {{"program", "binet"},
                {"version", record.version},
@@ -102,6 +110,8 @@ RunRecord read_run_record(const std::filesystem::path& folder) {
     record.command = json.at("command");
     record.arguments = json.at("arguments");
     record.options = settings_of(json.at("options"));
+    for (const auto& [option, input] : json.at("inputs").items())
+      record.inputs.push_back({option, {input.at("path"), input.at("bytes"), input.at("xxh128")}});
     record.device = json.at("device");
     record.summary = settings_of(json.at("summary"));
     for (const auto& [stage, seconds] : json.at("seconds").items())

@@ -42,10 +42,13 @@ struct RunRecord {
 inline constexpr std::string_view record_name = "run.json";
 inline constexpr std::string_view store_name = "results.h5";
 
+/// The input that a path stands for: that file, or the results.h5 of that folder. Null if none.
+const InputRecord* input_at(const RunRecord& record, const std::string& path);
+
 /// Call it last: it lists the folder's files.
 void write_run_record(const std::filesystem::path& folder, const RunRecord& record);
 
-/// All but the inputs, the device's reason and the memory. Throws InputError if the folder is no
+/// All but the device's reason and the memory. Throws InputError if the folder is no
 /// result.
 RunRecord read_run_record(const std::filesystem::path& folder);
 

@@ -12,11 +12,12 @@ namespace {
 
 constexpr std::string_view simulated_study_file =
     R"(# A simulated study:  binet run demo.toml --out results
+# Edit a copy: binet demo --force writes this file anew.
 
 [mine]
 tumor = "tumor.tsv"
 stroma = "stroma.tsv"
-shuffles = 10
+shuffles = 20
 
 [survive]
 sets = ["signature.gmt"]

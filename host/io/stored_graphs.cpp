@@ -77,7 +77,7 @@ Graph read_learned_graph(const std::filesystem::path& folder, std::optional<doub
   for (std::size_t row = 0; row < table.rows(); ++row) {
     if (edges[row] == 0 || (min_weight && scores[row] < *min_weight)) continue;
     store.require(positions.contains(a[row]) && positions.contains(b[row]), "edges");
-    graph.edges.push_back({positions[a[row]], positions[b[row]], "co-expressed", scores[row]});
+    graph.edges.push_back({positions[a[row]], positions[b[row]], "learned-edge", scores[row]});
   }
   return graph;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "binet/error.hpp"
 #include "common/random.hpp"
 #include "core/parallel.hpp"
 #include "mining/describe.hpp"
@@ -90,7 +91,12 @@ WeightsByRule shuffled_seed_weights(const PreparedPair& pair, const MineOptions&
         Unreported inner(progress);
         std::vector<WeightsByRule> results;
         for (std::size_t number = first; number < last; ++number) {
-          results.push_back(mine_shuffle(pair, shuffled, rules, number, device.lane(lane), inner));
+          try {
+            results.push_back(
+                mine_shuffle(pair, shuffled, rules, number, device.lane(lane), inner));
+          } catch (const InputError& error) {
+            throw InputError(std::string("in a shuffled pairing: ") + error.what());
+          }
           progress.advance(1);
         }
         return results;

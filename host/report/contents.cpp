@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "binet/error.hpp"
 #include "core/numbers.hpp"
 #include "core/wording.hpp"
 #include "io/stored_table.hpp"
@@ -70,9 +71,10 @@ std::string term_label(const std::string& name, const std::string& description) 
   return label;
 }
 
+constexpr std::size_t most_terms = 6000;
+
 /// By rising p.
 std::vector<ShownTerm> best_terms(const StoredTable& table) {
-  constexpr std::size_t most_terms = 6000;
   const StoredLabels sets = table.labels("set");
   const StoredLabels sides = table.labels("side");
   const StoredLabels libraries = table.labels("library");
@@ -116,6 +118,7 @@ void read_terms(const fs::path& folder, Contents& contents) {
   const StoredTable table(store, "enrichment", "overlap");
   contents.all_terms = table.rows();
   contents.terms = best_terms(table);
+  contents.terms_cut = contents.terms.size() == most_terms;
   contents.pathways = best_terms(StoredTable(store, "pathways", "overlap"));
 }
 
@@ -219,11 +222,21 @@ const RunRecord* Contents::record(std::string_view stage) const {
 
 Contents read_contents(const fs::path& folder) {
   Contents contents;
+  // A study that is being written has no record yet.
+  const std::string command =
+      files_of_result(folder).empty() ? "run" : read_run_record(folder).command;
+  if (command != "run" && command != "demo") read_stage(folder, command, contents);
   for (const char* stage :
        {"mine", "survive", "sweep", "merge", "connect", "survive-connectors", "netsam", "enrich"}) {
-    if (fs::is_directory(folder / stage)) read_stage(folder / stage, stage, contents);
+    if ((command != "run" && command != "demo") || !fs::is_directory(folder / stage)) continue;
+    if (read_run_record(folder / stage).recipe.empty()) {
+      throw InputError((folder / stage).string() +
+                       " was replaced after the study ran, and so does not belong with its other "
+                       "stages. Report it alone, or run the study again");
+    }
+    read_stage(folder / stage, stage, contents);
   }
-  if (contents.records.empty()) read_stage(folder, read_run_record(folder).command, contents);
+  if (contents.records.empty()) throw InputError(folder.string() + " has lost all of its stages");
   if (contents.survival) sort_out_sets(contents);
   return contents;
 }

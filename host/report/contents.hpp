@@ -76,6 +76,7 @@ struct Contents {
   std::vector<ShownTerm> pathways;  ///< of each netSAM cohort's top genes
   std::vector<ShownTerm> terms;     ///< the best few of each set, side and library
   std::size_t all_terms = 0;
+  bool terms_cut = false;  ///< so that a list may lack even its best
   std::vector<ShownConnection> connections;
   std::string chosen_in;
 

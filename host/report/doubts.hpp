@@ -7,6 +7,9 @@
 
 namespace binet {
 
+/// The counts of single shuffles vary widely.
+inline constexpr std::size_t enough_shuffles = 20;
+
 inline bool rests_on_one_patient(const BiNet& network) {
   return network.kept && network.top_sample_share > 0.5;
 }

@@ -58,17 +58,22 @@ void add_mining(const RunRecord& record, Findings& findings) {
   }
 }
 
-void add_shuffles(const StoredNetworks& mined, Findings& findings) {
+void add_shuffles(const StoredNetworks& mined, std::size_t shuffles, Findings& findings) {
   if (mined.shuffles.counts.empty() || mined.shuffles.counts[0].observed == 0) return;
   const ShuffleCount& all = mined.shuffles.counts[0];
   const std::size_t sound =
       std::ranges::count_if(mined.networks, [](const BiNet& binet) { return binet.fdr <= 0.05; });
+  const std::string lead =
+      all.fdr < 0.005
+          ? "Shuffled pairings give next to none of the kept BiNets."
+          : fmt::format("About {:.0f}% of the kept BiNets would arise by chance.", 100 * all.fdr);
   (all.fdr > 0.25 ? findings.warnings : findings.results)
-      .push_back(
-          {fmt::format("About {:.0f}% of the kept BiNets would arise by chance.", 100 * all.fdr),
-           fmt::format("Pairing each tumor with a stranger's stroma gives {} on average. {} have a "
-                       "false discovery rate of 5% or less.",
-                       approximate(all.shuffled), grouped(sound))});
+      .push_back({lead, fmt::format("Pairing each tumor with a stranger's stroma gave {:.1f} on "
+                                    "average, in {}. {} have a false discovery rate of 5% or less.",
+                                    all.shuffled, counted(shuffles, "shuffle"), grouped(sound))});
+  if (shuffles < enough_shuffles)
+    findings.warnings.push_back({"The false discovery rates are rough.",
+                                 fmt::format("Take {} shuffles or more.", enough_shuffles)});
 }
 
 void add_grid(const SweepResult& result, Findings& findings) {
@@ -134,7 +139,7 @@ void add_enrichment(const Contents& contents, const RunRecord& record, Findings&
                      number_in(record.options, "max-q"))});
   }
   if (const std::string caution = text_in(record.summary, "caution"); !caution.empty())
-    findings.warnings.push_back({"Enrichment may be overstated.", caution});
+    findings.warnings.push_back({"The enrichment has a flaw.", caution});
 }
 
 void add_connectors(const Contents& contents, Findings& findings) {
@@ -161,9 +166,9 @@ void add_connectors(const Contents& contents, Findings& findings) {
                    probability(best.log10_q, 2))});
   if (contents.chosen_in.empty()) return;
   findings.warnings.push_back({"The connector sets were chosen after seeing outcomes.",
-                               fmt::format("They are built from the best sets of {}. Their "
+                               fmt::format("They are built from sets that did well in {}. Their "
                                            "p-values there, and in any cohort that shares "
-                                           "its patients, are too small and prove nothing.",
+                                           "those patients, are too small and prove nothing.",
                                            contents.chosen_in)});
 }
 
@@ -227,7 +232,9 @@ std::vector<std::string> first_few(std::vector<std::string> items) {
 Findings findings_of(const Contents& contents) {
   Findings findings;
   if (const RunRecord* record = contents.record("mine")) add_mining(*record, findings);
-  if (contents.mined) add_shuffles(*contents.mined, findings);
+  if (contents.mined)
+    add_shuffles(*contents.mined, as_count(number_in(contents.record("mine")->options, "shuffles")),
+                 findings);
   if (contents.swept) add_grid(*contents.swept, findings);
   if (contents.survival) add_survival_findings(contents, findings);
   if (const RunRecord* record = contents.record("merge")) add_merging(contents, *record, findings);

@@ -27,10 +27,12 @@ PageJson statements(const std::vector<Statement>& list) {
 }
 
 /// A page is passed around, and so it names files without their folders.
-PageJson settings_json(const Settings& settings) {
-  const auto without_folder = [](const std::string& text) {
-    const bool is_path =
-        text.starts_with('/') || text.starts_with('.') || text.find(' ') == std::string::npos;
+PageJson settings_json(const Settings& settings, const RunRecord& record) {
+  const auto without_folder = [&](const std::string& text) {
+    const bool is_path = text.starts_with('/') || text.starts_with("../") ||
+                         text == text_in(record.options, "out") ||
+                         text == text_in(record.options, "config") ||
+                         input_at(record, text) != nullptr;
     return is_path ? std::filesystem::path(text).filename().string() : text;
   };
   PageJson json = PageJson::array();
@@ -65,8 +67,8 @@ class PageWriter {
       page_[list] = PageJson::array();
     for (const auto& [stage, record] : contents.records) {
       page_["stages"].push_back({{"name", stage},
-                                 {"options", settings_json(record.options)},
-                                 {"summary", settings_json(record.summary)}});
+                                 {"options", settings_json(record.options, record)},
+                                 {"summary", settings_json(record.summary, record)}});
     }
     if (contents.survival) tests_.add_cohorts(contents);
     if (contents.merged) add_macros(*contents.merged, page_);
@@ -129,8 +131,10 @@ class PageWriter {
                   {"q", brief(term.log10_q)},
                   {"genes", std::span(term.genes).first(std::min(most_genes, term.genes.size()))}};
         });
-    leave_out(shown, contents_.all_terms, "enriched term", "the best of each set",
-              "enrichment.tsv");
+    const bool cut = contents_.terms_cut || shown < contents_.terms.size();
+    page_["termsCut"] = cut;
+    leave_out(shown, contents_.all_terms, "enriched term",
+              cut ? "the most significant" : "the best of each set", "enrichment.tsv");
   }
 
   PageJson connector_sets(const ShownConnection& set, const ShownConnector& connector) {

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/wording.hpp"
 #include "report/doubts.hpp"
 #include "report/findings.hpp"
+#include "survival/compare.hpp"
 
 namespace binet {
 namespace {
@@ -26,6 +28,7 @@ class SurvivalWriter {
     };
     if (any(&Tally::tested)) any(&Tally::discoveries) ? add_hits() : add_no_hits();
     add_validation();
+    add_chosen();
     add_doubts();
     add_untested(any(&Tally::tested));
   }
@@ -104,6 +107,22 @@ class SurvivalWriter {
              "The {}s overlap, and so do not confirm each other. Of those with p < {} there:",
              noun_, survival_.alpha),
          first_few(parts)});
+  }
+
+  void add_chosen() {
+    std::map<std::string, std::size_t> counts;
+    for (const SurvivalTest& test : survival_.result.screens[0].tests) {
+      if (const std::size_t at = test.note.find(chosen_note); at != std::string::npos)
+        ++counts[test.note.substr(at)];
+    }
+    std::vector<std::string> items;
+    items.reserve(counts.size());
+    for (const auto& [note, count] : counts) items.push_back(counted(count, "set") + ' ' + note);
+    if (items.empty()) return;
+    findings_.warnings.push_back({"Some sets were chosen after seeing outcomes.",
+                                  "Their p-values prove nothing in any cohort that shares patients "
+                                  "with those that chose them.",
+                                  first_few(items)});
   }
 
   void add_doubts() {

@@ -15,6 +15,9 @@ namespace binet {
 /// Notes are joined by semicolons, and have no commas, which a table would encode.
 void add_note(std::string& notes, std::string_view note);
 
+/// It ends the note of a set that outcomes helped to choose, and the cohorts follow.
+inline constexpr std::string_view chosen_note = "chosen after seeing outcomes in ";
+
 /// Whether p < alpha.
 bool is_significant(const SurvivalTest& test, const SurviveOptions& options);
 

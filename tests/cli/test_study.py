@@ -99,6 +99,8 @@ def test_force_reuses_only_what_is_unchanged(binet, study):
         (f'best-in = "{COHORT}"', 'best-in = "third"', "must name a cohort"),
         (f'train = "{COHORT}"', 'train = "third"', "--train"),
         ("risk=1", "risk=7", "[netsam]"),
+        ("[merge]", '[sweep]\ntime = "weeks"\n[merge]', "weeks"),
+        (f'best-in = "{COHORT}"', 'union = ["other"]', "which no stage makes"),
         ('library = ["terms.gmt"]', "", "[enrich] needs library"),
         ("density = 0.5", 'from = "other"', "takes its from from [mine]"),
     ],
@@ -139,6 +141,48 @@ def test_merge_selects_by_survival(binet, study, pair):
     assert (
         "not of binet mine" in binet.run("merge", "--from", tested, "--out", "x", status=2).stderr
     )
+
+
+def test_networks_that_outcomes_selected_are_marked(binet, study):
+    rewrite(study, f'best-in = "{COHORT}"', "")
+    whole = binet.output("run", rewrite(study, "density = 0.5", 'select = "p"'))
+    for tests in (
+        whole.table("survive-connectors/survival"),
+        binet.output("survive", "--config", study, "--sets", whole.folder / "merge").table(
+            "survival"
+        ),
+    ):
+        assert len(tests) and tests.note.str.endswith(f"outcomes in {COHORT} and second").all()
+    binet.run("report", whole.folder / "survive-connectors")
+    assert (
+        "Some sets were chosen after"
+        in (whole.folder / "survive-connectors/report.html").read_text()
+    )
+
+    more = binet.output("mine", "--config", study, "--beta", 0.4).folder
+    merge = ["merge", "--from", more, "--survival", whole.folder / "survive", "--out", "x"]
+    assert "has no test of" in binet.run(*merge, status=2).stderr
+    binet.run("mine", "--config", study, "--beta", 0.4, "--out", whole.folder / "mine", "--force")
+    assert "was replaced" in binet.run("report", whole.folder, status=2).stderr
+
+
+def test_a_page_names_files_without_their_folders(binet, study):
+    (binet.folder / "private lab").mkdir()
+    (binet.folder / "cohort.tsv").rename(binet.folder / "private lab/cohort.tsv")
+    cohort = [
+        "--expression",
+        "private lab/cohort.tsv",
+        "--clinical",
+        "clinical.tsv",
+        "--name",
+        "ER+/HER2-",
+    ]
+    tested = binet.output(
+        "survive", "--sets", "known.gmt", *cohort, "--time", "months", "--event", "died"
+    )
+    binet.run("report", tested.folder)
+    page = (tested.folder / "report.html").read_text()
+    assert "private" not in page and '["name","ER+/HER2-"]' in page
 
 
 def test_the_dendrogram_loads_in_biopython(binet, pair):
@@ -231,7 +275,7 @@ def test_the_demo_recovers_its_truth(binet):
     assert len(shares) == 5 and all(found == planted for found, planted in shares)
     assert done.stdout.endswith("Report: binet-demo/report.html\n")
     record = json.loads((binet.folder / "binet-demo" / "run.json").read_text())
-    assert set(record["files"]) == {*STAGES, "data", "report.html", "run.json"}
+    assert set(record["files"]) == {*STAGES, "sweep", "data", "report.html", "run.json"}
 
 
 @pytest.mark.parametrize("preset", sorted((ROOT / "configs").glob("*.toml")), ids=lambda p: p.stem)

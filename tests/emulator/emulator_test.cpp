@@ -124,7 +124,7 @@ TEST(SmallGpu, RefusesProfilesThatDoNotFitAndAutoFallsBack) {
   const emulator::MemoryLimit limit(5'000);
   EXPECT_THAT(
       [&] { test::expect_naive_binets(test::clustered_pair(4, 99, 99, 20, 5, 1), {}, device); },
-      ThrowsMessage<std::runtime_error>(HasSubstr("too little for profiles")));
+      ThrowsMessage<std::runtime_error>(HasSubstr("too little for data")));
   EXPECT_THAT(open_device({}, 1e18).name, HasSubstr("cpu"));
 }
 

@@ -51,7 +51,8 @@ void expect_same_binets(const MineResult& found, const MineResult& expected) {
   for (std::size_t i = 0; i < expected.binets.size(); ++i) {
     ASSERT_EQ(found.binets[i].tumor, expected.binets[i].tumor);
     ASSERT_EQ(found.binets[i].stroma, expected.binets[i].stroma);
-    if (expected.binets[i].kept) ASSERT_EQ(found.binets[i].fdr, expected.binets[i].fdr);
+    if (!expected.binets[i].kept) continue;
+    ASSERT_EQ(found.binets[i].fdr, expected.binets[i].fdr);
   }
 }
 

@@ -61,7 +61,7 @@ function showConnector(panel, set, connector) {
   connectorNetwork(panel, set, connector);
   if (data.chosenIn && connector.sets.length) {
     panel.append("p").attr("class", "caution").text(
-      `These sets were chosen after seeing outcomes in ${data.chosenIn}. Only cohorts that share no patient with it can test them.`,
+      `These sets were chosen after seeing outcomes in ${data.chosenIn}. Only cohorts that share no patient with that choice can test them.`,
     );
   }
   connector.sets.forEach((tested, i) => {

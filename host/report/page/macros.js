@@ -113,7 +113,9 @@ function termColumn(title, side) {
     draw: (cell, macro) => {
       const terms = best(macro);
       if (terms.length === 0) {
-        return cell.append("span").attr("class", "muted").text("none significant");
+        return cell.append("span").attr("class", "muted").text(
+          data.termsCut ? "none on this page" : "none significant",
+        );
       }
       const items = cell.append("ul").selectAll("li").data(terms).join("li").attr(
         "title",
