@@ -79,32 +79,36 @@ void list_genes(const PreparedPair& pair, BiNet& network, std::span<std::uint8_t
   for (const std::uint32_t gene : network.genes) listed[gene] = 0;
 }
 
-void describe_binets(const PreparedPair& pair, const MineOptions& options,
-                     std::span<BiNet> binets) {
-  constexpr double rounding_slack = 1 - 1e-9;
-  std::size_t largest = 1;
-  for (const BiNet& binet : binets) {
-    largest = std::max({largest, binet.tumor.size(), binet.stroma.size()});
-  }
-  const std::vector<double> factors =
-      guarantee_factors({.c = options.c, .tau = options.tau}, largest);
-
+void weigh_binets(const PreparedPair& pair, std::size_t min_genes, std::span<BiNet> binets) {
   for_each_part(binets.size(), 256, [&](std::size_t begin, std::size_t end) {
     Describer describer(pair);
     std::vector<std::uint8_t> listed(pair.genes.size());
-    for (std::size_t index = begin; index < end; ++index) {
-      BiNet& binet = binets[index];
+    for (BiNet& binet : binets.subspan(begin, end - begin)) {
       describer.weigh(binet);
       list_genes(pair, binet, listed);
-      binet.kept = binet.genes.size() >= options.min_genes;
-      const double least =
-          binet.seed_weight * factors[binet.tumor.size()] * factors[binet.stroma.size()];
-      if (binet.density < least * rounding_slack) {
-        throw std::logic_error(fmt::format("BiNet {} has density {}, under the guaranteed {}",
-                                           index + 1, binet.density, least));
-      }
+      binet.kept = binet.genes.size() >= min_genes;
     }
   });
+}
+
+void check_guarantee(const BiNet& binet, std::span<const double> factors) {
+  constexpr double rounding_slack = 1 - 1e-9;
+  const double least =
+      binet.seed_weight * factors[binet.tumor.size()] * factors[binet.stroma.size()];
+  if (binet.density >= least * rounding_slack) return;
+  throw std::logic_error(
+      fmt::format("a BiNet has density {}, under the guaranteed {}", binet.density, least));
+}
+
+void describe_binets(const PreparedPair& pair, const MineOptions& options,
+                     std::span<BiNet> binets) {
+  weigh_binets(pair, options.min_genes, binets);
+  std::size_t largest = 1;
+  for (const BiNet& binet : binets)
+    largest = std::max({largest, binet.tumor.size(), binet.stroma.size()});
+  const std::vector<double> factors =
+      guarantee_factors({.c = options.c, .tau = options.tau}, largest);
+  for (const BiNet& binet : binets) check_guarantee(binet, factors);
 }
 
 }  // namespace binet

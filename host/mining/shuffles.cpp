@@ -126,25 +126,34 @@ ShuffleReport judge_by_shuffles(std::span<BiNet> binets, std::span<const double>
   for (const BiNet& binet : binets) {
     if (binet.kept) kept.push_back(binet.seed_weight);
   }
-  const auto count_at = [&](double beta, double weight) {
-    ShuffleCount count =
-        count_shuffled(count_reaching(kept, weight), shuffled_weights, options.shuffles, weight);
-    count.beta = beta;
-    return count;
-  };
   // Lowering a threshold pays only where it takes in a kept BiNet.
   double least = 1;
   for (BiNet& binet : std::views::reverse(binets)) {
-    if (binet.kept) binet.fdr = least = std::min(least, count_at(0, binet.seed_weight).fdr);
+    if (!binet.kept) continue;
+    const std::size_t observed = count_reaching(kept, binet.seed_weight);
+    binet.fdr = least = std::min(
+        least, count_shuffled(observed, shuffled_weights, options.shuffles, binet.seed_weight).fdr);
   }
+  return report_shuffles(kept, shuffled_weights, options, threshold,
+                         binets.empty() ? threshold : binets[0].seed_weight);
+}
 
+ShuffleReport report_shuffles(std::span<const double> kept,
+                              std::span<const double> shuffled_weights, const MineOptions& options,
+                              double threshold, double strongest) {
+  ShuffleReport report;
+  const auto add = [&](double beta, double weight) {
+    report.counts
+        .emplace_back(count_shuffled(count_reaching(kept, weight), shuffled_weights,
+                                     options.shuffles, weight))
+        .beta = beta;
+  };
   constexpr int steps = 1000;
-  const double strongest = binets.empty() ? threshold : binets[0].seed_weight;
   const double own_beta = options.min_weight ? threshold / strongest : options.beta;
-  ShuffleReport report{.counts = {count_at(own_beta, threshold)}};
+  add(own_beta, threshold);
   for (int step = 1; step <= steps; ++step) {
     const double beta = static_cast<double>(step) / steps;
-    if (beta > own_beta) report.counts.push_back(count_at(beta, beta * strongest));
+    if (beta > own_beta) add(beta, beta * strongest);
   }
   return report;
 }

@@ -22,7 +22,12 @@ std::vector<std::vector<double>> shuffled_seed_weights(const PreparedPair& pair,
 ShuffleCount count_shuffled(std::size_t observed, std::span<const double> shuffled_weights,
                             std::size_t shuffles, double weight);
 
-/// Sets each kept BiNet's fdr, and returns the counts from the run's own threshold up.
+/// The counts from the run's own threshold up. Both lists of seed weights fall.
+ShuffleReport report_shuffles(std::span<const double> kept,
+                              std::span<const double> shuffled_weights, const MineOptions& options,
+                              double threshold, double strongest);
+
+/// Sets each kept BiNet's fdr, and returns that report.
 /// `binets` are by falling seed weight, and the first has the greatest weight of all.
 ShuffleReport judge_by_shuffles(std::span<BiNet> binets, std::span<const double> shuffled_weights,
                                 const MineOptions& options, double threshold);

@@ -54,7 +54,8 @@ class MatchIndex {
       first_place_[id] = place;
       const auto size = static_cast<std::uint32_t>(sets[id].size());
       for (std::uint32_t i = 0; i < size; ++i)
-        holders_[sets[id][i]].push_back({place, size, size - i});
+        holders_[sets[id][i]].push_back({&sets[id][i], place, static_cast<std::uint16_t>(size),
+                                         static_cast<std::uint16_t>(size - i)});
     }
   }
 
@@ -68,14 +69,17 @@ class MatchIndex {
     for (const std::uint32_t gene : set) marks[gene] = 1;
     for (std::int64_t left = size; best.is_under(left, size + left); --left) {
       const std::vector<Holder>& holders = holders_[set[size - left]];
-      for (auto holder = std::ranges::lower_bound(holders, first, {}, &Holder::place);
+      for (auto holder = first == 0 ? holders.begin()
+                                    : std::ranges::lower_bound(holders, first, {}, &Holder::place);
            holder != holders.end() && holder->place < last; ++holder) {
         const std::int64_t sizes = size + holder->size;
         if (!best.is_under(std::min<std::int64_t>(left, holder->left), sizes)) continue;
-        std::int64_t shared = 0;
-        for (const std::uint32_t gene :
-             std::span(sets_[kept_.sets[holder->place]]).last(holder->left))
-          shared += marks[gene];
+        // Few candidates last beyond their first genes.
+        std::int64_t shared = holder->left;
+        for (std::size_t i = 0; i < holder->left && best.is_under(shared, sizes);) {
+          for (const std::size_t end = std::min<std::size_t>(i + 8, holder->left); i < end; ++i)
+            shared -= 1 - marks[holder->genes[i]];
+        }
         if (best.is_under(shared, sizes)) best = {shared, sizes - shared};
       }
     }
@@ -87,9 +91,10 @@ class MatchIndex {
 
  private:
   struct Holder {
+    const std::uint32_t* genes;  ///< from this one on
     std::uint32_t place;
-    std::uint32_t size;
-    std::uint32_t left;  ///< its genes from this one on
+    std::uint16_t size;  ///< two sides of max_binet_side fit
+    std::uint16_t left;  ///< of those genes
   };
 
   const GeneSets& sets_;

@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/container_hash/hash.hpp>
+
 #include <cmath>
-#include <mutex>
-#include <numeric>
-#include <unordered_map>
 
 #include "binet/error.hpp"
 #include "binet/limits.hpp"
@@ -19,6 +16,7 @@
 #include "mining/shuffles.hpp"
 #include "stats/rows.hpp"
 #include "stats/tails.hpp"
+#include "sweeping/distinct_binets.hpp"
 #include "sweeping/stability.hpp"
 
 namespace binet {
@@ -40,47 +38,6 @@ double theorem_bound(const GrowthRule& rule) {
   return std::pow(1 - ((rule.tau + 2) / (2 * rule.c)), 2 * steps) *
          std::pow((steps + 1) / (steps + 2), 2);
 }
-
-/// The distinct gene sets of all kept BiNets. Threads may add side by side, so their numbers vary.
-class DistinctSets {
- public:
-  explicit DistinctSets(std::size_t bytes) : room_(bytes) {}
-
-  std::vector<std::uint32_t> add_kept(std::span<BiNet> binets) {
-    for (BiNet& binet : binets) {
-      if (binet.kept) std::ranges::sort(binet.genes);
-    }
-    std::vector<std::uint32_t> ids;
-    const std::scoped_lock lock(mutex_);
-    for (const BiNet& binet : binets) {
-      if (!binet.kept) continue;
-      const auto [entry, fresh] = numbers_.try_emplace(binet.genes, numbers_.size());
-      ids.push_back(entry->second);
-      // The set, and its genes in the index by which it is matched.
-      const std::size_t bytes = 4 + (fresh ? 100 + (16 * binet.genes.size()) : 0);
-      if (bytes > room_)
-        throw InputError("the sweep's gene sets fill --memory. Raise it, or the lowest --beta");
-      room_ -= bytes;
-    }
-    return ids;
-  }
-
-  std::vector<std::vector<std::uint32_t>> take() {
-    std::vector<std::vector<std::uint32_t>> sets(numbers_.size());
-    while (!numbers_.empty()) {
-      auto node = numbers_.extract(numbers_.begin());
-      sets[node.mapped()] = std::move(node.key());
-    }
-    return sets;
-  }
-
- private:
-  std::mutex mutex_;
-  std::size_t room_;
-  std::unordered_map<std::vector<std::uint32_t>, std::uint32_t,
-                     boost::hash<std::vector<std::uint32_t>>>
-      numbers_;
-};
 
 class Sweeper {
  public:
@@ -128,7 +85,6 @@ class Sweeper {
       const std::size_t bytes =
           (4 * (rows.tumor.capacity() + rows.stroma.capacity())) + (2 * sizeof(Trajectory));
       options_.memory -= std::min(options_.memory, bytes);
-      rule_bytes_ += 3 * bytes;
     }
   }
 
@@ -142,32 +98,22 @@ class Sweeper {
 
   void summarise() {
     progress_.begin("check", rules_.size());
-    const std::size_t spare = spare_memory(pair_, options_.memory);
-    DistinctSets distinct(spare / 2);
-    // As many rules at once as their BiNets fit.
-    const std::size_t at_once = std::max<std::size_t>(1, spare / 2 / (rule_bytes_ + 1));
-    for (std::size_t first = 0; first < rules_.size(); first += at_once) {
-      tbb::parallel_for(first, std::min(rules_.size(), first + at_once), [&](std::size_t rule) {
-        summarise_rule(rule, distinct);
-        progress_.advance(1);
-      });
-    }
-    sets_ = distinct.take();
+    DistinctBiNets distinct(pair_, result_, options_.min_genes,
+                            spare_memory(pair_, options_.memory));
+    tbb::parallel_for(std::size_t{0}, rules_.size(), [&](std::size_t rule) {
+      summarise_rule(rule, distinct);
+      progress_.advance(1);
+    });
+    sets_ = std::move(distinct.sets);
     result_.distinct_sets = sets_.size();
   }
 
   void test(std::span<const Cohort> cohorts, const SurviveOptions& given) {
-    // Named by their genes' order, which every run and rank agrees on.
-    std::vector<std::uint32_t> order(sets_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::uint32_t id) -> const auto& { return sets_[id]; });
-    SetCollection collection;
-    std::vector<std::size_t> places(sets_.size());
-    for (const std::uint32_t id : order) {
-      places[id] = collection.sets.size();
+    SetCollection collection;  // numbers as names keep the order
+    for (const std::vector<std::uint32_t>& genes : sets_) {
       GeneSet& set = collection.sets.emplace_back();
       set.name = std::to_string(collection.sets.size());
-      for (const std::uint32_t gene : sets_[id]) set.genes.push_back(pair_.genes[gene]);
+      for (const std::uint32_t gene : genes) set.genes.push_back(pair_.genes[gene]);
     }
     const SurviveOptions options{.restarts = given.restarts,
                                  .min_group = given.min_group,
@@ -181,9 +127,8 @@ class Sweeper {
     const SurviveResult tested = survive({&collection, 1}, cohorts, options, device_, progress_);
     tbb::parallel_for(std::size_t{0}, result_.cells.size(), [&](std::size_t index) {
       SweepCell& cell = result_.cells[index];
-      std::vector<std::size_t> sets(cell.kept);
-      for (std::size_t i = 0; i < cell.kept; ++i) sets[i] = places[kept_[cell.rule].sets[i]];
-      count_significant(tested, sets, std::log10(options.alpha), cell);
+      count_significant(tested, std::span(kept_[cell.rule].sets).first(cell.kept),
+                        std::log10(options.alpha), cell);
     });
   }
 
@@ -197,7 +142,7 @@ class Sweeper {
   }
 
  private:
-  static void count_significant(const SurviveResult& tested, std::span<const std::size_t> sets,
+  static void count_significant(const SurviveResult& tested, std::span<const std::uint32_t> sets,
                                 double log10_alpha, SweepCell& cell) {
     std::vector<bool> by_p(sets.size());
     std::vector<bool> by_q(sets.size());
@@ -216,22 +161,28 @@ class Sweeper {
     cell.discoveries = static_cast<double>(std::ranges::count(by_q, true));
   }
 
-  void summarise_rule(std::size_t index, DistinctSets& distinct) {
+  void summarise_rule(std::size_t index, const DistinctBiNets& distinct) {
     SweptRule& rule = result_.rules[index];
-    MineOptions options = options_;
-    options.c = rules_[index].c;
-    options.tau = rules_[index].tau;
-    std::vector<BiNet> binets = binets_of(result_.trajectories, rule.cuts);
-    describe_binets(pair_, options, binets);
-    if (options.shuffles > 0 && seed_reports_[0].threshold)
-      rule.shuffles =
-          judge_by_shuffles(binets, rule.shuffled_weights, options, *seed_reports_[0].threshold);
-    const double exact_bound = std::pow(guarantee_factors(rules_[index], max_binet_side).back(), 2);
+    const std::vector<double> factors = guarantee_factors(rules_[index], max_binet_side);
+    const double exact_bound = factors.back() * factors.back();
+    std::vector<const BiNet*> binets;
+    std::vector<double> kept_weights;
+    for (const std::uint32_t number : distinct.of_rule[index]) {
+      const BiNet& binet = *binets.emplace_back(&distinct.binets[number]);
+      check_guarantee(binet, factors);
+      if (!binet.kept) continue;
+      kept_[index].sets.push_back(distinct.set_of[number]);
+      kept_weights.push_back(binet.seed_weight);
+    }
+    if (options_.shuffles > 0 && !binets.empty()) {
+      rule.shuffles = report_shuffles(kept_weights, rule.shuffled_weights, options_,
+                                      *seed_reports_[0].threshold, binets[0]->seed_weight);
+    }
 
     for (std::size_t beta = 0; beta < betas_.size(); ++beta) {
       SweepCell& cell = result_.cells[(index * betas_.size()) + beta];
-      cell = {.c = options.c,
-              .tau = options.tau,
+      cell = {.c = rules_[index].c,
+              .tau = rules_[index].tau,
               .beta = betas_[beta],
               .rule = index,
               .seeds = seed_reports_[beta],
@@ -245,27 +196,26 @@ class Sweeper {
                                        }) -
           rule.cuts.begin();
       summarise_cell(std::span(binets).first(cell.binets), cell);
-      if (options.shuffles > 0 && cell.kept > 0)
-        cell.fdr = count_shuffled(cell.kept, rule.shuffled_weights, options.shuffles,
+      if (options_.shuffles > 0 && cell.kept > 0)
+        cell.fdr = count_shuffled(cell.kept, rule.shuffled_weights, options_.shuffles,
                                   *cell.seeds.threshold)
                        .fdr;
       kept_[index].counts.push_back(cell.kept);
     }
-    kept_[index].sets = distinct.add_kept(binets);
   }
 
-  void summarise_cell(std::span<const BiNet> binets, SweepCell& cell) const {
+  void summarise_cell(std::span<const BiNet* const> binets, SweepCell& cell) const {
     std::vector<double> sizes;
     std::vector<double> densities;
-    std::vector<std::uint8_t> covered(pair_.genes.size());
-    for (const BiNet& binet : binets) {
-      if (!binet.kept) continue;
-      sizes.push_back(static_cast<double>(binet.genes.size()));
-      densities.push_back(binet.density);
-      for (const std::uint32_t gene : binet.genes) covered[gene] = 1;
+    std::vector<std::uint32_t> marks(pair_.genes.size());
+    for (const BiNet* binet : binets) {
+      if (!binet->kept) continue;
+      sizes.push_back(static_cast<double>(binet->genes.size()));
+      densities.push_back(binet->density);
+      for (const std::uint32_t gene : binet->genes) marks[gene] = 1;
     }
     cell.kept = sizes.size();
-    cell.genes_covered = std::ranges::count(covered, 1);
+    cell.genes_covered = std::ranges::count(marks, 1);
     if (sizes.empty()) return;
     cell.median_size = median(sizes);
     cell.median_density = median(densities);
@@ -280,7 +230,6 @@ class Sweeper {
   std::vector<GrowthRule> rules_;
   std::vector<Weight> thresholds_;  ///< for each beta
   std::vector<SeedReport> seed_reports_;
-  std::size_t rule_bytes_ = 0;  ///< that one rule's BiNets take at most
   std::vector<KeptSets> kept_;
   std::vector<std::vector<std::uint32_t>> sets_;
   SweepResult result_;
