@@ -4,6 +4,7 @@ import shutil
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import h5py
 import numpy as np
 import pandas as pd
 import pytest
@@ -131,6 +132,17 @@ def test_each_stage_has_a_page_of_its_own(binet, study, visit):
     simulated = binet.output("simulate", "pair", "--genes", 100)
     binet.run("report", simulated.folder, "--out", "elsewhere")
     assert "nothing to plot" in visit(binet.folder / "elsewhere").inner_text("#findings")
+
+
+def test_a_survival_folder_without_random_draws_has_a_page(binet, study, visit):
+    tested = binet.output("survive", "--config", study)
+    with h5py.File(tested.folder / "results.h5", "r+") as store:  # as binet 0.1.0 wrote it
+        del store["set_digests"]
+        for cohort in store["patients"].values():
+            del cohort["random_class"], cohort["random_chi2"]
+    binet.run("report", tested.folder)
+    page = visit(tested.folder)
+    assert page.locator(".kaplan-meier").count() == 2 and page.locator(".random-sets").count() == 0
 
 
 def test_says_why_nothing_is_kept(binet, study, visit):

@@ -1,13 +1,13 @@
 // Heat maps of a sweep, and observed against shuffled counts.
 import { colours, count, d3, data, fixed, percent } from "./data.js";
-import { axis, chooser, figure, label, section, stroke, upright } from "./layout.js";
+import { axis, chooser, figure, haloLabel, label, section, stroke, upright } from "./layout.js";
 
 /** Counts are [beta, seed weight, observed, shuffled], by rising beta. */
 function shufflePlot(parent, { counts, lowest }, title) {
   if (counts.length < 2) return;
   const [left, top, right, bottom] = [60, 66, 560, 330];
   const levels = lowest.map((beta, i) =>
-    `${i ? 10 : 5}%: ${beta === null ? "at no beta" : `from beta ${beta}`}`
+    `${i ? 10 : 5}% ${beta === null ? "at no beta" : `from beta ${beta}`}`
   );
   const svg = figure(parent, {
     kind: "shuffles",
@@ -16,7 +16,7 @@ function shufflePlot(parent, { counts, lowest }, title) {
     height: 376,
     caption:
       `Shuffling pairs each tumor with a stranger's stroma, so whatever it finds is chance. The false discovery rate is under ${
-        levels.join("; under ")
+        levels.join(", and under ")
       }.`,
   });
   const weight = d3.scaleLinear([counts[0][1], counts.at(-1)[1]], [left, right]);
@@ -56,7 +56,7 @@ function shufflePlot(parent, { counts, lowest }, title) {
       "stroke-dasharray",
       "2 3",
     );
-    label(svg, beta(value) + 4, bottom - 12 - 14 * i, `FDR ${i ? 10 : 5}%`);
+    haloLabel(svg, beta(value) + 30, top + 8 + 14 * i, `FDR ${i ? 10 : 5}%`);
   });
 }
 
@@ -72,12 +72,14 @@ function measures() {
   return [
     {
       key: "stability",
+      span: [0.7, 1],
       title: "Stability",
       format: (value) => fixed(value),
       about: "How closely the neighbouring cells find the same BiNets; 1 is exactly.",
     },
     {
       key: "fdr",
+      span: [0, 0.25],
       title: "False discovery rate",
       format: percent,
       about: "The share of the kept BiNets that shuffled pairings would also give.",
@@ -119,7 +121,11 @@ function gridMap(parent, measure, choose) {
     caption: measure.about,
   });
   label(svg, 56, 12, measure.title).attr("font-size", 13).attr("font-weight", "bold");
-  const [least, most] = d3.extent(cells, (cell) => cell[measure.key]);
+  // A least span keeps small differences from looking large.
+  const [least, most] = d3.extent([
+    ...cells.map((cell) => cell[measure.key]),
+    ...measure.span ?? [],
+  ]);
   const shade = d3.scaleLinear([least, most], measure.reverse ? [1, 0] : [0, 1]);
   taus.forEach((tau, i) => {
     const panel = svg.append("g").attr(
