@@ -13,8 +13,8 @@ bool is_own_document(const std::filesystem::path& file) {
                                                      "\tcase-only\t",    "\tcontrol-only\t",
                                                      "\tlearned-edge\t", "id\tlabel\tgene\tside"};
   std::string start(4096, '\0');
-  std::ifstream(file).read(start.data(), std::ssize(start));
-  const std::string_view text = start.c_str();
+  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+  const std::string_view text = start;
   if (text == "source\tinteraction\ttarget\tweight\n" ||
       (text.starts_with("tumor:") && text.find('\t') == std::string_view::npos))
     return true;

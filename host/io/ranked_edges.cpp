@@ -37,6 +37,10 @@ class EdgeReader::File {
     return parse_number(cell, table_.decimal_mark());
   }
 
+  [[noreturn]] void fail(std::size_t line, std::string_view cause) const {
+    table_.fail(line, cause);
+  }
+
   [[nodiscard]] double required_number(const std::string& cell, std::size_t line) const {
     if (const std::optional<double> value = number(cell)) return *value;
     table_.fail(line,
@@ -83,7 +87,11 @@ std::vector<RankedPair> EdgeReader::ranking(InputStream& stream, RankBy rank_by,
   std::vector<RankedPair> pairs;
   file.for_each_pair([&](RankedPair pair, const TextTable::Row& row, std::size_t line) {
     const std::optional<std::size_t> third = file.third_column();
-    if (pairs.empty() && !scores && third && file.number(row[*third])) scores = third;
+    if (!scores && third && file.number(row[*third])) {
+      if (!pairs.empty() && rank_by == RankBy::score)
+        file.fail(line, "this row has a score, and those above it have none. Keep one header row");
+      scores = third;
+    }
     if (scores && rank_by == RankBy::score) {
       pair.score = file.required_number(row[*scores], line);
       pair.tie_break = ties ? std::abs(file.number(row[*ties]).value_or(0)) : 0;

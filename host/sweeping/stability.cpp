@@ -73,14 +73,8 @@ class MatchIndex {
                                     : std::ranges::lower_bound(holders, first, {}, &Holder::place);
            holder != holders.end() && holder->place < last; ++holder) {
         const std::int64_t sizes = size + holder->size;
-        if (!best.is_under(std::min<std::int64_t>(left, holder->left), sizes)) continue;
-        // Few candidates last beyond their first genes.
-        std::int64_t shared = holder->left;
-        for (std::size_t i = 0; i < holder->left && best.is_under(shared, sizes);) {
-          for (const std::size_t end = std::min<std::size_t>(i + 8, holder->left); i < end; ++i)
-            shared -= 1 - marks[holder->genes[i]];
-        }
-        if (best.is_under(shared, sizes)) best = {shared, sizes - shared};
+        if (best.is_under(std::min<std::int64_t>(left, holder->left), sizes))
+          compare(*holder, sizes, marks, best);
       }
     }
     for (const std::uint32_t gene : set) marks[gene] = 0;
@@ -96,6 +90,17 @@ class MatchIndex {
     std::uint16_t size;  ///< two sides of max_binet_side fit
     std::uint16_t left;  ///< of those genes
   };
+
+  /// Few candidates last beyond their first genes.
+  static void compare(const Holder& holder, std::int64_t sizes, std::span<const std::uint8_t> marks,
+                      Jaccard& best) {
+    std::int64_t shared = holder.left;
+    for (std::size_t i = 0; i < holder.left && best.is_under(shared, sizes);) {
+      for (const std::size_t end = std::min<std::size_t>(i + 8, holder.left); i < end; ++i)
+        shared -= 1 - marks[holder.genes[i]];
+    }
+    if (best.is_under(shared, sizes)) best = {shared, sizes - shared};
+  }
 
   const GeneSets& sets_;
   const KeptSets& kept_;

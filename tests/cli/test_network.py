@@ -189,3 +189,10 @@ def test_evaluate_refusals(binet, edges, truth, message):
     (binet.folder / "truth").write_text(truth)
     result = binet.output("evaluate", "--edges", "edges", "--truth", "truth", status=2)
     assert message in result.stderr
+
+
+def test_a_second_header_row_is_not_ranked_as_an_edge(binet):
+    (binet.folder / "edges.tsv").write_text("pair\tof\tgenes\na\tb\tscore\nA\tB\t0.1\nA\tC\t0.9\n")
+    (binet.folder / "truth.tsv").write_text("A\tC\nC\tD\n")
+    files = ["--edges", "edges.tsv", "--truth", "truth.tsv"]
+    assert "Keep one header row" in binet.run("evaluate", *files, "--out", "x", status=2).stderr
