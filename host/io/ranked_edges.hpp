@@ -15,7 +15,7 @@ namespace binet {
 enum class RankBy : std::uint8_t { score, order };
 
 /// Numbers the genes of all its files alike, whatever their letter case. A file has the genes in
-/// its first two columns, and may lack a header.
+/// the columns that gene_pair_columns() finds, and may lack a header.
 class EdgeReader {
  public:
   /// Scores are in a column named for them, or else in the third if it holds numbers. A column `r`
